@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: demo test test-postgres test-installed lint bench drill pin
+
+demo: $(INSTALLED)
+	@$(BIN)/ivr demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q -n auto
+
+test-postgres: $(INSTALLED)
+	$(BIN)/pytest -q -n auto --postgres -m database
+
+# The demo and the Procfile, from a wheel in an environment of its own. FROM may name another source.
+FROM ?= dist/*.whl
+test-installed: $(INSTALLED)
+	rm -rf dist && $(BIN)/pip wheel -q --no-deps --wheel-dir dist .
+	$(PYTHON) -m venv --clear build/installed
+	build/installed/bin/pip install -q $(FROM)
+	INSTALLED_IVR=$(CURDIR)/build/installed/bin/ivr $(BIN)/pytest -q -k "test_demo or procfile"
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.understanding
+	$(BIN)/python -m benchmarks.load
+
+drill: $(INSTALLED)
+	$(BIN)/python -m benchmarks.drill
+
+# Moves every pin to the newest release that pyproject.toml allows.
+pin:
+	$(PYTHON) -m venv --clear build/pin
+	build/pin/bin/pip install -q .
+	{ build/pin/bin/pip freeze --exclude practice-line; echo .; } > requirements.txt
+	build/pin/bin/pip install -q '.[dev]'
+	build/pin/bin/pip freeze --exclude practice-line > requirements-dev.txt
+
+$(INSTALLED): pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements-dev.txt
+	$(BIN)/pip install -q --no-deps -e .
+	@touch $@

@@ -1,0 +1,1 @@
+web: ivr serve

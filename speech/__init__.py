@@ -1,0 +1,1 @@
+"""Words to values. Knows nothing of calls, Twilio or storage."""

@@ -1,0 +1,6 @@
+"""Understanding by meaning: a small sentence model, run locally, with a linear layer over our examples."""
+
+from speech.meaning.model_files import ModelUnavailable
+from speech.meaning.understanding import Alarm, Meaning
+
+__all__ = ["Alarm", "Meaning", "ModelUnavailable"]

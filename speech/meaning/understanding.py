@@ -1,0 +1,130 @@
+"""What an utterance means: the rules first, where they are certain, and then the model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import ceil
+from pathlib import Path
+
+from speech.danger import Danger, spot_danger, thoughts, without_named_dangers
+from speech.intents import Intent, ruled_out, spot_intent
+from speech.locale import Locale
+from speech.meaning.classifier import Classifier
+from speech.meaning.encoder import Encoder
+from speech.meaning.examples import NO_REQUEST, read_examples
+from speech.meaning.gist import gist
+from speech.meaning.glossary import MODEL_LANGUAGE, glossed
+from speech.meaning.model_files import find_model
+from speech.meaning.reasons import Reasons
+
+# Scores from the classifier, chosen by leave-one-out cross-validation on the examples.
+_LIKELY_REQUEST = 0.25
+_TOO_CLOSE_TO_CALL = 0.04
+_DOUBTFUL_DANGER = 0.3
+_SURE_DANGER = 0.8
+_BURIED_DANGER = 0.55
+"""Higher than for a whole utterance, because a part has lost the words that may explain it."""
+_SMALL_TALK_DISCOUNT = 0.5
+
+_FEWEST_WORDS_IN_PART = 3
+_MOST_PARTS = 5
+
+
+@dataclass(frozen=True)
+class Alarm:
+    danger: Danger
+    sure: bool
+
+
+class Meaning:
+    def __init__(self, encoder: Encoder, own_examples: Path | None) -> None:
+        self._encoder = encoder
+        self._own_examples = own_examples
+        self._classifiers: dict[str, Classifier] = {}
+        self._reasons = Reasons(encoder)
+
+    @staticmethod
+    def load(
+        model_dir: Path | None = None,
+        own_examples: Path | None = None,
+        languages: Sequence[str] = (MODEL_LANGUAGE,),
+    ) -> "Meaning":
+        """Raises ModelUnavailable, or ValueError for a fault in `own_examples`.
+
+        A language that is not named here is made ready at its first use, which may take seconds.
+        """
+        meaning = _load(model_dir, own_examples)
+        for language in languages:
+            meaning._classifier(language)
+        return meaning
+
+    def intents(self, text: str, locale: Locale) -> tuple[Intent, ...]:
+        """The caller's request; two when it could be either; none when there is no request."""
+        if intent := spot_intent(text, locale):
+            return (intent,)
+        if not _has_words(text):
+            return ()
+        scores = self._classifier(locale.language).scores(text)
+        refused = ruled_out(text, locale)
+        possible = [intent for intent in Intent if intent not in refused]
+        first, second = sorted(possible, key=scores.__getitem__, reverse=True)[:2]
+        if scores[first] < max(_LIKELY_REQUEST + _small_talk(scores), scores[NO_REQUEST]):
+            return ()
+        return (first, second) if scores[first] - scores[second] < _TOO_CLOSE_TO_CALL else (first,)
+
+    def alarm(self, text: str, locale: Locale) -> Alarm | None:
+        """Any sign that the caller needs help now. One that is not sure calls for a question."""
+        if danger := spot_danger(text, locale):
+            return Alarm(danger, sure=True)
+        if not _has_words(text):
+            return None
+        # The model cannot tell "I had a stroke years ago" from "I am having a stroke".
+        text = without_named_dangers(text, locale)
+        risk, danger = self._risk(text, locale)
+        if risk >= _DOUBTFUL_DANGER:
+            return Alarm(danger, sure=risk >= _SURE_DANGER)
+        for risk, danger in (self._risk(part, locale) for part in _parts(text, locale)):
+            if risk >= _BURIED_DANGER:
+                return Alarm(danger, sure=False)
+        return None
+
+    def reasons(self, text: str, names: Sequence[str], locale: Locale, *, asked: bool = True) -> list[int]:
+        """The indexes of the visit reasons described. `asked` is False for words overheard elsewhere."""
+        if not (names and _has_words(text)):
+            return []
+        named = self._reasons.named(text, names, locale.language)
+        described = glossed(gist(text, locale.language), locale.language)
+        return named or self._reasons.described(described, names, asked=asked)
+
+    def _classifier(self, language: str) -> Classifier:
+        if language not in self._classifiers:
+            base = None if language == MODEL_LANGUAGE else self._classifier(MODEL_LANGUAGE)
+            examples = read_examples(language, self._own_examples)
+            self._classifiers[language] = Classifier(self._encoder, examples, language, base)
+        return self._classifiers[language]
+
+    def _risk(self, text: str, locale: Locale) -> tuple[float, Danger]:
+        scores = self._classifier(locale.language).scores(text)
+        risk = sum(scores[danger] for danger in Danger) - _small_talk(scores)
+        return risk, max(Danger, key=scores.__getitem__)
+
+
+@cache
+def _load(model_dir: Path | None, own_examples: Path | None) -> Meaning:
+    return Meaning(Encoder(find_model(model_dir)), own_examples)
+
+
+def _small_talk(scores: dict[str, float]) -> float:
+    """How much more it takes to believe words that also sound like talk of films, shopping or the news."""
+    return _SMALL_TALK_DISCOUNT * max(scores[NO_REQUEST], 0)
+
+
+def _parts(text: str, locale: Locale) -> list[str]:
+    """Each thought by itself; in a long ramble, runs of them, so that the work stays bounded."""
+    parts = [part for part in thoughts(text, locale) if len(part.split()) >= _FEWEST_WORDS_IN_PART]
+    run = ceil(len(parts) / _MOST_PARTS) or 1
+    return [" ".join(parts[start : start + run]) for start in range(0, len(parts), run)]
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))

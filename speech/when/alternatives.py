@@ -1,0 +1,64 @@
+"""Pairs days with hours: "Monday or Tuesday morning" is two alternatives that share the morning."""
+
+from dataclasses import dataclass
+from functools import reduce
+from itertools import takewhile
+from operator import and_
+
+from speech.when.terms import Clock, Facet, Item, Mark, Term
+from speech.when.wish import MIDNIGHT, Stretch
+
+
+@dataclass(frozen=True)
+class Alternative:
+    stretch: Stretch
+    clock: Clock | None
+
+
+def alternatives(items: list[Item], *, recurring: bool = False) -> list[Alternative]:
+    """With `recurring`, a bare weekday is every such day, as it is in "not Friday"."""
+    groups = _groups(items)
+    for index in range(1, len(groups)):
+        groups[index] = _shared(groups[index - 1], groups[index]) + groups[index]
+    for index in reversed(range(len(groups) - 1)):
+        groups[index] = groups[index] + _shared(groups[index + 1][::-1], groups[index])
+    return [_alternative(group, recurring) for group in groups]
+
+
+def _groups(items: list[Item]) -> list[list[Term]]:
+    groups: list[list[Term]] = [[]]
+    for item in items:
+        if item is Mark.OR:
+            groups.append([])
+        elif isinstance(item, Term):
+            if any(_rivals(item, term) for term in groups[-1]):
+                groups.append([])
+            groups[-1].append(item)
+    return [group for group in groups if group]
+
+
+def _rivals(one: Term, other: Term) -> bool:
+    return one.facet is other.facet and one.rough == other.rough and (one.stretch & other.stretch).is_empty
+
+
+def _shared(neighbour: list[Term], group: list[Term]) -> list[Term]:
+    """The neighbour's terms that stand outside the choice: the week in "next week, Monday or Friday"."""
+    facets = {term.facet for term in group}
+    outside = list(takewhile(lambda term: term.facet not in facets, neighbour))
+    if len(outside) == len(neighbour):
+        return []
+    return [term for term in outside if not _overlap([term, *group]).is_empty]
+
+
+def _alternative(group: list[Term], recurring: bool) -> Alternative:
+    if any(not term.rough and term.stretch.opens > 0 and term.stretch.closes < MIDNIGHT for term in group):
+        group = [term for term in group if not term.rough]
+    stretch = _overlap(group)
+    days = [term for term in group if term.facet is not Facet.HOURS]
+    if len(days) == 1 and not (recurring and days[0].facet is Facet.DAY):
+        stretch &= days[0].alone
+    return Alternative(stretch, next((term.clock for term in group if term.clock), None))
+
+
+def _overlap(terms: list[Term]) -> Stretch:
+    return reduce(and_, (term.stretch for term in terms))

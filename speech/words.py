@@ -1,0 +1,50 @@
+"""The plain form of an utterance, and phrase lists that match it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from speech.locale import vocabulary
+
+LONGEST_UTTERANCE = 2000
+"""Characters. Twilio stops listening after a minute, which is about half of this."""
+
+
+def fold(text: str) -> str:
+    """Lower case with no accents, and straight apostrophes."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@lru_cache(maxsize=512)
+def plain(text: str) -> str:
+    """Folded words with one space between them: "Don't, José!" is "dont jose"."""
+    return " ".join(re.findall(r"[^\W_]+", fold(text).replace("'", "")))
+
+
+def plain_in(text: str, language: str) -> str:
+    """As `plain`, keeping what a comma tells where it matters: "no, quiero" is not "no quiero"."""
+    for word, alone in vocabulary(language, "cues")["interjections"].items():
+        text = re.sub(rf"(?i)\b{word}(?=\s*[,.;!]\W*\w)", alone, text)
+    return plain(text)
+
+
+def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """One pattern that matches any of these as whole words, trying the longest first."""
+    alternatives = "|".join(sorted(patterns, key=len, reverse=True)) or "(?!)"
+    return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)")
+
+
+@cache
+def phrases(language: str, topic: str, name: str) -> re.Pattern[str]:
+    """A list of patterns from a language's vocabulary, to be matched against `plain` text."""
+    return any_of(vocabulary(language, topic)[name])
+
+
+def without_echo(text: str, said: str) -> str:
+    """The text less the words that only repeat what was said: "yes, Friday is fine" is "yes is fine"."""
+    echoes = set(plain(said).split())
+    return " ".join(word for word in text.split() if not set(plain(word).split()) <= echoes)

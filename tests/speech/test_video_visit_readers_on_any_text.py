@@ -1,0 +1,41 @@
+from datetime import date
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from speech import codes, emails, people, places
+from speech.locale import Locale
+from speech.speakable import speakable
+
+US = Locale("en", "US")
+PIECES = "at dot dash @ . , - _ no sorry not a b o 0 7 1970 double gmail com in italy texas years ٣ ²"
+TEXTS = st.text(max_size=2000) | st.lists(st.sampled_from(PIECES.split()), max_size=40).map(" ".join)
+READERS = [
+    emails.read_email,
+    places.read_country,
+    places.spot_country,
+    places.read_city,
+    places.spot_city,
+    places.read_language,
+    places.spot_language,
+    people.read_gender,
+    codes.read_channel,
+    codes.read_code_trouble,
+    codes.read_code,
+]
+CUES = [
+    emails.has_no_email,
+    places.is_elsewhere,
+    people.describes_symptom,
+    codes.has_neither,
+]
+
+
+@settings(deadline=None, max_examples=300)
+@given(TEXTS)
+def test_any_text_gives_a_value_or_none(text):
+    assert all(read(text, US) != "" for read in READERS)
+    assert all(isinstance(says(text, US), bool) for says in CUES)
+    assert {people.read_age(text, US, date(2026, 3, 3)), people.spot_age(text, US)} <= {None, *range(121)}
+    assert "@" in (emails.written_email(text) or "@")
+    assert len(speakable(text).split()) <= 45

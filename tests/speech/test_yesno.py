@@ -1,0 +1,84 @@
+import pytest
+
+from speech.locale import Locale
+from speech.yesno import read_yes_no, wants_more
+
+EN = Locale("en", "US")
+
+
+def cases(table):
+    return [(text, value) for value, texts in table.items() for text in texts.split("|")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    cases(
+        {
+            True: "Yes please, dear.|mm-hmm|no problem|oh why not|I don't see why not|book it|I have"
+            "|yes thanks bye"
+            "|yes and where do I park|Lovely, see you Thursday|that suits us well|please do so"
+            "|okay can I get directions|yes do you take medicare|Yes. Is there a ramp?"
+            "|sure if you don't mind|sounds like a plan|I'm happy with that|I'm good with that"
+            "|nothing wrong with that|you heard me correctly|yes but what's the address|yeah that's right"
+            "|yes, which city is it in?|right, is it a five star place?",
+            False: "all right what else do you have|okay what other times are there|no I have to work|"
+            "make it Thursday|yes but at 4|yes, with Dr. Lee instead|yes, no wait|yeah no|Yes, but"
+            "|no change it|No, doubt it|why not Friday|cancel it|don't book it|book it for Monday|uh-uh"
+            "|okay what about Friday|yes can we do ten|right day wrong doctor|yes if it's free"
+            "|I can't make it"
+            "|yes where is it no wait|I don't think so|sounds good do you have anything sooner"
+            "|please correct the date|no, maybe Thursday|wait, it should be on Friday|you misheard me"
+            "|I'd like it on the 7th|wait, make that 2:30",
+            None: "did you book it|is it booked|I work then|okay let me get my book"
+            "|you said it was fine|yes who"
+            "|I need to confirm|when can I book|yes I have to work|"
+            "maybe|I think so?|I guess|hello?|is that right|where is it|say that again||thank you|okay?"
+            "|yes Thursday|yes Raman|yes can I have Raman|yes give me the downtown one|okay hold on|yeah um"
+            "|yes let me ask my wife|yes what time was that|good morning|I'm good|yes but what does it cost"
+            "|okay is that with my usual one|I'm not sure|yes for the ear|all right let me see"
+            "|I need to be sure|yeah right|Oh yeah, right.|okay, what happens if I say yes"
+            "|yes the phone number is old",
+        }
+    ),
+)
+def test_answer_to_a_booking_read_back(text, expected):
+    assert read_yes_no(text, EN, doing="book") is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "doing", "expected"),
+    [
+        ("cancel it", "cancel", True),
+        ("yes cancel it, I can't make it", "cancel", True),
+        ("don't cancel", "cancel", False),
+        ("okay, keep it", "cancel", False),
+        ("yes I'll be there", "cancel", False),
+        ("book it", "cancel", False),
+        ("book it", "", True),
+        ("cancel it", "", False),
+        ("I'll be there", "confirm", True),
+        ("yes, cancel", "confirm", False),
+        ("text me", "text", True),
+        ("yes text me", "book", True),
+        ("yes change it", "update", True),
+        ("yes change it", "book", False),
+        ("sign me up", "register", True),
+    ],
+)
+def test_echoing_the_verb(text, doing, expected):
+    assert read_yes_no(text, EN, doing=doing) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    cases(
+        {
+            False: "that's all|I'm good|no thanks|thank you, bye|okay thanks|yeah that's it|I don't think so"
+            "|no I think that'll do it for today|nothing else dear|no you've been very helpful",
+            True: "yes|one more thing|actually|yes please|no wait|I also need a refill|yes there is",
+            None: "|I'm not sure|where are you|my son has a rash|okay",
+        }
+    ),
+)
+def test_anything_else(text, expected):
+    assert wants_more(text, EN) is expected

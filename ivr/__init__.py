@@ -1,0 +1,1 @@
+"""A phone line for medical practices."""

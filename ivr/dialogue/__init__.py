@@ -1,0 +1,47 @@
+"""The call-state machine: events in, replies out. No I/O and nothing medical. Start with `call.py`."""
+
+from ivr.dialogue.call import Call, Note
+from ivr.dialogue.choices import Choice, Option, ReadBack, YesNo
+from ivr.dialogue.events import DialEnded, Event, Heard
+from ivr.dialogue.operations import Failed, Failure, Operation, Repeat, Trouble
+from ivr.dialogue.phrases import Phrase
+from ivr.dialogue.questions import Attempt, Listening, Manner, Partly, Question
+from ivr.dialogue.record import Answers, Record, Scope
+from ivr.dialogue.replies import Ask, Dial, HangUp, Reply
+from ivr.dialogue.script import Script, SideQuestion
+from ivr.dialogue.turn import Turn
+from ivr.dialogue.values import Value
+
+__all__ = [
+    "Answers",
+    "Ask",
+    "Attempt",
+    "Call",
+    "Choice",
+    "Dial",
+    "DialEnded",
+    "Event",
+    "Failed",
+    "Failure",
+    "HangUp",
+    "Heard",
+    "Listening",
+    "Manner",
+    "Note",
+    "Operation",
+    "Option",
+    "Partly",
+    "Phrase",
+    "Question",
+    "ReadBack",
+    "Record",
+    "Repeat",
+    "Reply",
+    "Scope",
+    "Script",
+    "SideQuestion",
+    "Trouble",
+    "Turn",
+    "Value",
+    "YesNo",
+]

@@ -1,0 +1,195 @@
+"""The two shapes that most questions take: yes or no, and one of a list."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from pydantic import JsonValue
+
+from ivr.dialogue.events import Heard
+from ivr.dialogue.phrases import Phrase
+from ivr.dialogue.questions import Attempt, Listening, Manner, Partly, Question
+from ivr.dialogue.values import Value
+from speech.afterthoughts import before_addition
+from speech.choices import Browse, match_names, read_browse, read_position
+from speech.consent import read_consent
+from speech.cues import leading_yes_no, refuses
+from speech.yesno import read_yes_no
+
+T = TypeVar("T")
+
+MORE_KEY = "9"
+TURNS_DOWN = (Browse.NONE, Browse.LATER, Browse.EARLIER, Browse.OTHER_DAY, Browse.MORE)
+YES_NO_KEYS = {"1": True, "2": False}
+
+
+@dataclass(frozen=True, kw_only=True)
+class YesNo(Question[bool]):
+    answer_type = bool
+
+    values: Mapping[str, object] = field(default_factory=dict)
+    doing: str = ""
+    """The verb that a caller may echo for a yes, as in "cancel it"."""
+    listening: Listening = Listening(pause=1)  # noqa: RUF009 (frozen)
+
+    def prompt(self, attempt: Attempt) -> Phrase:
+        question = Phrase(f"ask.{self.name}", self.values)
+        return Phrase("list.yes_or_no", {"question": question}, attempt.manner)
+
+    def read(self, heard: Heard, attempt: Attempt) -> bool | Partly | None:
+        return YES_NO_KEYS.get(heard.keys) if heard.keys else self.read_words(heard)
+
+    def read_words(self, heard: Heard) -> bool | None:
+        answer = read_yes_no(heard.text, heard.locale, doing=self.doing)
+        if answer is False and not refuses(heard.text, heard.locale):
+            return None
+        return leading_yes_no(heard.text, heard.locale) if answer is None else answer
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadBack(YesNo):
+    """Asks for consent to a write, which only a clear and unqualified yes gives."""
+
+    details: Phrase
+    contradicts: Callable[[Heard], bool] = lambda heard: False
+    """Whether the words name something other than what was read back, as in "yes, Friday"."""
+    no_is_final: bool = False
+    """True where the task goes on after a no, without ever coming back to this write."""
+    # Long enough to hear the "but" that follows a yes.
+    listening: Listening = Listening(pause=2)  # noqa: RUF009 (frozen)
+
+    def statement(self, attempt: Attempt) -> Phrase:
+        return self.details
+
+    def read(self, heard: Heard, attempt: Attempt) -> bool | Partly | None:
+        answer = YES_NO_KEYS.get(heard.keys) if heard.keys else self._read_speech(heard, attempt.stated)
+        # After "hold on", an "okay" may only mean "I'm back", so the details are read again.
+        return Partly(heard.turn) if answer and not attempt.stated else answer
+
+    def _read_speech(self, heard: Heard, stated: str) -> bool | None:
+        """Anything between a clear yes and a clear no is left to be overheard as a correction."""
+        locale, text = heard.locale, before_addition(heard.text, heard.locale)
+        answer = read_consent(text, locale, doing=self.doing, stated=stated)
+        if not answer:
+            refused = answer is False and refuses(text, locale)
+            return False if refused or read_browse(text, locale) in TURNS_DOWN else None
+        return None if heard.doubtful or self.contradicts(heard.model_copy(update={"text": text})) else True
+
+
+@dataclass(frozen=True)
+class Option(Generic[T]):
+    id: str
+    label: str | Phrase
+    value: T
+    aliases: Sequence[str] = ()
+
+
+class Shortlist(Value):
+    ids: tuple[str, ...] = ()
+    """The options that the caller's words left open; none means all."""
+    page: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Question[T]):
+    """One of a list, by name, position or key. An ambiguous answer narrows the list."""
+
+    options: Sequence[Option[T]]
+    unlisted: Sequence[Option[T]] = ()
+    """Understood when the caller names one, but never read out."""
+    page_size: int = 3
+    lists_at_once: bool = False
+    """Read out even a long list straight away, where the caller cannot be expected to know it."""
+    more: str = "list.something_else"
+    """The wording for the rest of a long list."""
+
+    def match(self, heard: Heard, among: Sequence[Option[T]], *, asked: bool) -> Sequence[Option[T]]:
+        named = [
+            (name, option)
+            for option in among
+            if isinstance(option.label, str)
+            for name in (option.label, *option.aliases)
+        ]
+        found = match_names(heard.text, [name for name, _ in named], heard.locale, asked=asked)
+        return list({named[at][1].id: named[at][1] for at in found}.values())
+
+    def indifferent(self, page: Sequence[Option[T]]) -> T | None:
+        """What "whichever" means here."""
+        return None
+
+    def none_fits(self) -> T | None:
+        """What "none of those" means at the end of the list."""
+        return None
+
+    def labels(self, page: Sequence[Option[T]], attempt: Attempt) -> Sequence[str | Phrase]:
+        return [option.label for option in page]
+
+    def prompt(self, attempt: Attempt) -> Phrase:
+        page, more = self._page(attempt)
+        if not page:
+            return self.phrase(attempt, "_open")
+        labels = self.labels(page, attempt)
+        if attempt.manner is Manner.KEYPAD:
+            items = [Phrase.of("list.item", label=label, key=key) for key, label in enumerate(labels, 1)]
+            if more:
+                items.append(Phrase.of("list.more_by_key", key=MORE_KEY))
+            return self.phrase(attempt, options=items)
+        return self.phrase(attempt, options=[*labels, Phrase.of(self.more)] if more else labels)
+
+    def read(self, heard: Heard, attempt: Attempt) -> T | Partly | None:
+        page, _ = self._page(attempt)
+        if heard.keys:
+            return self._read_keys(heard.keys, page, attempt)
+        found = self.match(heard, self._open(attempt), asked=True)
+        if found := found or self.match(heard, [*self.options, *self.unlisted], asked=True):
+            return self.narrow(found)
+        if page and (position := read_position(heard.text, len(page), heard.locale)) is not None:
+            return page[position].value
+        return self.browse(read_browse(heard.text, heard.locale), page, attempt)
+
+    def browse(self, wish: Browse | None, page: Sequence[Option[T]], attempt: Attempt) -> T | Partly | None:
+        if wish is Browse.ANY:
+            return self.indifferent(page)
+        if wish is Browse.NONE and page and not self._page(attempt)[1]:
+            return Partly(Shortlist()) if len(self._open(attempt)) < len(self.options) else self.none_fits()
+        if wish in (Browse.MORE, Browse.NONE, Browse.UNSURE):
+            return self._next_page(attempt)
+        return None
+
+    def narrow(self, found: Sequence[Option[T]]) -> T | Partly | None:
+        if len(found) > 1:
+            return Partly(Shortlist(ids=tuple(option.id for option in found)))
+        return found[0].value if found else None
+
+    def dump(self, answer: T) -> JsonValue:
+        return next(option.id for option in (*self.options, *self.unlisted) if option.value == answer)
+
+    def load(self, stored: JsonValue) -> T | None:
+        return next((option.value for option in (*self.options, *self.unlisted) if option.id == stored), None)
+
+    def _open(self, attempt: Attempt) -> Sequence[Option[T]]:
+        shortlist = attempt.so_far(Shortlist) or Shortlist()
+        listed = [option for option in (*self.options, *self.unlisted) if option.id in shortlist.ids]
+        return listed or self.options
+
+    def _page(self, attempt: Attempt) -> tuple[Sequence[Option[T]], bool]:
+        """The options that the prompt reads out, and whether more follow. A long list waits to be needed."""
+        options, shortlist = self._open(attempt), attempt.so_far(Shortlist)
+        unprompted = shortlist is None and attempt.manner is Manner.PLAIN and not self.lists_at_once
+        if unprompted and len(options) > self.page_size:
+            return [], True
+        start = shortlist.page * self.page_size if shortlist else 0
+        if start >= len(options):
+            start = 0
+        return options[start : start + self.page_size], start + self.page_size < len(options)
+
+    def _next_page(self, attempt: Attempt) -> Partly:
+        page, more = self._page(attempt)
+        shortlist = attempt.so_far(Shortlist) or Shortlist()
+        return Partly(Shortlist(ids=shortlist.ids, page=shortlist.page + 1 if page and more else 0))
+
+    def _read_keys(self, keys: str, page: Sequence[Option[T]], attempt: Attempt) -> T | Partly | None:
+        if keys == MORE_KEY or not page:
+            return self.browse(Browse.MORE, page, attempt)
+        by_key = {str(key): option.value for key, option in enumerate(page, 1)}
+        return by_key.get(keys)

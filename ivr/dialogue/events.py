@@ -1,0 +1,40 @@
+"""What can happen on a call."""
+
+from datetime import datetime
+
+from ivr.dialogue.values import Value
+from speech.locale import Locale
+
+LEAST_SURE = 0.5
+
+
+class Heard(Value):
+    """Words or keys from the caller; neither is silence."""
+
+    text: str = ""
+    keys: str = ""
+    confidence: float | None = None
+    at: datetime
+    """The wall clock when it was said, so that "tomorrow" keeps its meaning past midnight."""
+    locale: Locale
+    turn: int = 0
+    asked: str | None = None
+    """The key of the question at which it was said."""
+    answered: bool = False
+    """Whether that question took it as its answer."""
+
+    @property
+    def silent(self) -> bool:
+        return not self.text and not self.keys
+
+    @property
+    def doubtful(self) -> bool:
+        # A confidence of 0 means that the recogniser did not say.
+        return self.confidence is not None and 0 < self.confidence < LEAST_SURE
+
+
+class DialEnded(Value):
+    connected: bool
+
+
+Event = Heard | DialEnded

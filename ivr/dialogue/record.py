@@ -1,0 +1,157 @@
+"""All that is known about one call. It holds facts, and no position in the code."""
+
+from datetime import datetime
+from enum import IntEnum
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+from ivr.dialogue.events import Heard
+from speech.locale import Locale
+
+
+class Scope(IntEnum):
+    """How long something is remembered."""
+
+    ASIDE = 0
+    TASK = 1
+    PATIENT = 2
+    CALL = 3
+
+
+class Fact(BaseModel):
+    value: JsonValue
+    about: str
+    """The fingerprint of what it depended on. When that changes, the fact counts as missing."""
+    scope: Scope
+    turn: int
+    whole: bool = True
+    """False while `value` is only part of an answer."""
+    asked: bool = False
+    """Whether the caller gave it in answer to its own question, and so can go back to it."""
+    consent: bool = False
+
+
+class Work(BaseModel):
+    """An operation that has been asked for."""
+
+    id: str
+    kind: str
+    scope: Scope
+    since: datetime
+    done: bool = False
+    result: JsonValue = None
+    failure: JsonValue = None
+
+
+class Asking(BaseModel):
+    """The question that the caller is answering, and how that has gone so far."""
+
+    key: str
+    name: str
+    about: str
+    misses: int = 0
+    silences: int = 0
+    pauses: int = 0
+    stated: str = ""
+    """The statement that went with it."""
+    guided: bool = False
+    """The caller asked for help."""
+
+    @property
+    def failures(self) -> int:
+        return self.misses + self.silences
+
+
+class Holding(BaseModel):
+    for_write: bool
+    since: int
+
+
+class Unheard(BaseModel):
+    """A write whose outcome the caller is not yet known to have heard."""
+
+    work_id: str
+    kind: str
+    announced: bool = False
+
+
+Answers = dict[str, Fact]
+
+
+class Aside(BaseModel):
+    name: str
+    heard: Heard | None = None
+
+
+class Record(BaseModel):
+    format: Literal[1] = 1
+    locale: Locale
+    turn: int = 0
+    answers: int = 0
+    """The turns so far, leaving out silent waits."""
+    tasks_done: int = 0
+    task_began: int = 0
+    outcomes: list[str] = []
+
+    facts: dict[str, Fact] = {}
+    work: dict[str, Work] = {}
+    remarks: list[Heard] = []
+    """What was said during this task, for questions that it may answer or correct."""
+    overheard: dict[str, int] = {}
+    """The last turn whose remark each question has looked at."""
+    wrote_at: int | None = None
+    """The turn of this task's last write."""
+    sealed: list[str] = []
+    """The questions that it rests on, whose answers can no longer be corrected."""
+    unheard: Unheard | None = None
+    pledges: dict[str, JsonValue] = {}
+    """Operations, by kind, that are to run when the call ends."""
+    next_requests: list[Heard] = []
+    """What the caller wants once this task is done."""
+    put_off: list[Heard] = []
+    """What was said along with a yes to a write, or during it. It waits for the outcome."""
+
+    aside: Aside | None = None
+    asking: Asking | None = None
+    holding: Holding | None = None
+    dialing: str | None = None
+    noticed: dict[Scope, list[str]] = {}
+    """The notices that the last run of each flow came across, and so has spoken."""
+    last_notices: list[str] = []
+    foreign: dict[str, Locale] = {}
+    """Sentences that need the voice of another language."""
+    by_keys: bool = False
+    slow: bool = False
+
+    def ask(self, key: str, name: str, about: str) -> Asking:
+        """Make this the open question, keeping its failures if it already is."""
+        if self.asking is None or (self.asking.name, self.asking.about) != (name, about):
+            self.asking = Asking(key=key, name=name, about=about)
+        return self.asking
+
+    def unfinished_answers(self) -> Answers:
+        """What another call could carry on from. Nothing, once a write rests on it."""
+        if self.wrote_at is not None:
+            return {}
+        return {name: fact for name, fact in self.facts.items() if fact.whole and not fact.consent}
+
+    def forget(self, *scopes: Scope) -> None:
+        self.facts = {name: fact for name, fact in self.facts.items() if fact.scope not in scopes}
+        self.work = {key: work for key, work in self.work.items() if work.scope not in scopes}
+        self.noticed = {scope: keys for scope, keys in self.noticed.items() if scope not in scopes}
+
+    def begin_aside(self, name: str, heard: Heard | None = None) -> None:
+        self.end_aside()
+        self.aside = Aside(name=name, heard=heard)
+
+    def end_aside(self) -> None:
+        self.forget(Scope.ASIDE)
+        self.aside = None
+
+    def begin_task(self, remarks: list[Heard]) -> None:
+        self.end_aside()
+        self.forget(Scope.TASK)
+        self.remarks, self.overheard, self.wrote_at, self.asking = remarks, {}, None, None
+        self.task_began = self.turn + 1
+        self.sealed = []

@@ -1,0 +1,82 @@
+"""Turns a `Phrase` into a sentence."""
+
+import tomllib
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime
+from functools import cache
+from importlib.resources import files
+from string import Formatter
+from typing import Any
+
+from ivr.dialogue import Phrase
+from ivr.practice import Practice
+from ivr.wording.formats import Formats
+from speech.locale import Locale
+
+
+def in_words(practice: Practice, locale: Locale, now: datetime, key: str, /, **values: object) -> str:
+    """A text message, or another sentence from outside a call. Each may use the practice's name."""
+    wording = Wording(practice, locale, practice.wall_clock(now).date())
+    return wording.render(Phrase(key, {"practice": practice.name, **values}))
+
+
+class Wording(Formatter):
+    """The sentences of one language, as spoken on one day."""
+
+    def __init__(self, practice: Practice, locale: Locale, today: date) -> None:
+        self._sentences = ChainMap(own_sentences(practice, locale.language), sentences(locale.language))
+        self._formats = Formats(locale, today, self._fill)
+
+    def render(self, phrase: Phrase) -> str:
+        sentence = self._text(phrase)
+        return sentence[:1].upper() + sentence[1:]
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Phrase):
+            return self._text(value)
+        if format_spec in ("or", "and", "each"):
+            return self._join([self.format_field(item, "") for item in value], format_spec)
+        return str(getattr(self._formats, format_spec)(value) if format_spec else value)
+
+    def _text(self, phrase: Phrase) -> str:
+        variants = self._sentences[phrase.key]
+        return self.vformat(variants[min(phrase.variant, len(variants) - 1)], (), phrase.values)
+
+    def _fill(self, key: str, otherwise: str = "", **values: object) -> str:
+        phrase = Phrase(f"format.{key}", values)
+        return otherwise if otherwise and phrase.key not in self._sentences else self._text(phrase)
+
+    def _join(self, items: Sequence[str], joint: str) -> str:
+        if joint == "each" or len(items) < 2:
+            return " ".join(items)
+        return self._fill(
+            joint if len(items) == 2 else f"{joint}_many", first=", ".join(items[:-1]), last=items[-1]
+        )
+
+
+def voice_for(locale: Locale) -> Sequence[str]:
+    """The name of Twilio's voice, and the language tag that goes with it."""
+    ours = sentences(locale.language)
+    return ours.get(f"voice.{locale.country}") or ours["voice.usual"]
+
+
+def own_sentences(practice: Practice, language: str) -> dict[str, Sequence[str]]:
+    own = dict(_flatten(practice.wording.get(language, {})))
+    if practice.greeting and language == practice.locale.language:
+        own["say.greeting"] = [practice.greeting]
+    return own
+
+
+@cache
+def sentences(language: str) -> dict[str, Sequence[str]]:
+    """Each dotted key of a language, with its variants."""
+    return dict(_flatten(tomllib.loads((files("ivr.wording") / f"{language}.toml").read_text("utf-8"))))
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Sequence[str]]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, [value] if isinstance(value, str) else value

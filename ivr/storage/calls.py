@@ -1,0 +1,138 @@
+"""Each call's state, saved by one writer a turn."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from sqlalchemy import Connection, bindparam, func, or_, select, update
+
+from ivr.storage.database import Database
+from ivr.storage.tables import calls, stumbles
+
+LONGEST_TRANSFER_SECONDS = 4 * 3600
+
+# These run on every call or turn, and building a statement costs more than running it.
+_LOAD = select(calls.c.version, calls.c.state, calls.c.ended_at).where(calls.c.id == bindparam("call"))
+_SAVE = (
+    update(calls)
+    .where(calls.c.id == bindparam("call"), calls.c.version == bindparam("was"))
+    .returning(calls.c.ended_at)
+)
+_COUNT_FROM = select(func.count()).where(
+    calls.c.caller_hash == bindparam("caller"), calls.c.started_at > bindparam("since")
+)
+
+
+class Transfer(StrEnum):
+    RINGING = auto()
+    BRIEFED = auto()
+    ACCEPTED = auto()
+
+
+@dataclass(frozen=True)
+class CallRow:
+    id: str
+    version: int
+    """0 for a call that has not been saved yet."""
+    state: bytes
+    ended: bool = False
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What may be stored in clear, or hashed, for finding and counting calls."""
+
+    caller: str | None
+    outcome: str
+    last_question: str | None
+    person: str | None = None
+    phone: str | None = None
+    ringing: bool = False
+    stumbled_at: str | None = None
+
+
+class CallStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._vault = database.vault
+
+    async def load(self, call_id: str) -> CallRow | None:
+        row = next(iter(await self._database.rows(_LOAD, {"call": call_id})), None)
+        if row is None:
+            return None
+        return CallRow(call_id, row.version, self._vault.open(row.state, call_id), row.ended_at is not None)
+
+    def save(self, connection: Connection, call: CallRow, summary: Summary) -> CallRow | None:
+        """Write the next version. None when someone else already has."""
+        now = self._database.now()
+        values = {
+            "version": call.version + 1,
+            "state": self._vault.seal(call.state, call.id),
+            "updated_at": now,
+            "person_hash": summary.person and self._vault.hash(summary.person),
+            "phone_hash": summary.phone and self._vault.hash(summary.phone),
+            "transfer": Transfer.RINGING.value if summary.ringing else None,
+            "outcome": summary.outcome,
+            "last_question": summary.last_question,
+        }
+        if summary.stumbled_at:
+            stumble = {"call_id": call.id, "turn": call.version, "question": summary.stumbled_at}
+            connection.execute(self._database.insert_new(stumbles), stumble)
+        if call.version:
+            row = connection.execute(_SAVE, {**values, "call": call.id, "was": call.version}).first()
+            return replace(call, version=call.version + 1, ended=row.ended_at is not None) if row else None
+        caller_hash = summary.caller and self._vault.hash(summary.caller)
+        first = {**values, "id": call.id, "started_at": now, "caller_hash": caller_hash}
+        added = connection.execute(self._database.insert_new(calls), first).rowcount
+        return replace(call, version=1) if added else None
+
+    def end(self, connection: Connection, call_id: str, *, unnoticed: bool = False) -> bool:
+        """Leaves the version alone, so that a turn already in flight can still finish."""
+        still_open = update(calls).where(calls.c.id == call_id, calls.c.ended_at.is_(None))
+        ended_at = calls.c.updated_at if unnoticed else self._database.now()
+        return connection.execute(still_open.values(ended_at=ended_at, count_at=ended_at)).rowcount == 1
+
+    async def set_transfer(self, call_id: str, state: Transfer) -> None:
+        unsettled = update(calls).where(calls.c.id == call_id, calls.c.transfer != Transfer.ACCEPTED.value)
+        await self._database.change(unsettled.values(transfer=state.value))
+
+    async def transfer(self, call_id: str) -> Transfer | None:
+        rows = await self._database.rows(select(calls.c.transfer).where(calls.c.id == call_id))
+        return next((Transfer(row.transfer) for row in rows if row.transfer), None)
+
+    async def is_ringing(self, within: float, caller: str | None = None) -> bool:
+        """Whether a transfer, or one for this caller, has been begun lately and not yet picked up."""
+        query = select(calls.c.id).where(
+            calls.c.ended_at.is_(None),
+            calls.c.transfer == Transfer.RINGING.value,
+            calls.c.updated_at > self._database.now() - within,
+        )
+        if caller:
+            query = query.where(calls.c.caller_hash == self._vault.hash(caller))
+        return bool(await self._database.rows(query.limit(1)))
+
+    async def count_from(self, caller: str, within: float) -> int:
+        values: dict[str, object] = {
+            "caller": self._vault.hash(caller),
+            "since": self._database.now() - within,
+        }
+        [(count,)] = await self._database.rows(_COUNT_FROM, values)
+        return int(count)
+
+    async def latest_about(self, person: str, *, besides: str, within: float) -> str | None:
+        query = (
+            select(calls.c.id)
+            .where(calls.c.person_hash == self._vault.hash(person), calls.c.id != besides)
+            .where(calls.c.updated_at > self._database.now() - within)
+            .order_by(calls.c.updated_at.desc())
+        )
+        return next((str(row.id) for row in await self._database.rows(query)), None)
+
+    async def idle(self, seconds: float) -> list[str]:
+        """Calls that have not ended, and have not been heard from for this long."""
+        since = self._database.now() - seconds
+        query = select(calls.c.id).where(calls.c.ended_at.is_(None), calls.c.updated_at < since)
+        # A caller who is talking to staff sends no webhooks.
+        query = query.where(
+            or_(calls.c.transfer.is_(None), calls.c.updated_at < since - LONGEST_TRANSFER_SECONDS)
+        )
+        return [row.id for row in await self._database.rows(query)]

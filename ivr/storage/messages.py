@@ -1,0 +1,141 @@
+"""Texts that the line has sent, and what it knows about the numbers that they went to."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum, auto
+
+from sqlalchemy import delete, func, or_, select, update
+
+from ivr.storage.database import Database
+from ivr.storage.tables import calls, consents, messages, numbers, replies
+
+LANDLINE_SECONDS = 90 * 24 * 3600
+REPLY_GRACE_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class MessageRow:
+    id: str
+    call_id: str
+    delivery: int
+    details: bytes
+
+
+class NumberFact(StrEnum):
+    OPTED_OUT = auto()
+    LANDLINE = auto()
+
+
+class MessageStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._vault = database.vault
+
+    def id_for(self, name: str) -> str:
+        """An id that says nothing, since it goes into the URL for delivery reports."""
+        return self._vault.hash(f"message {name}")
+
+    async def add(self, message: MessageRow, to: str) -> bool:
+        """False when it is there already, which is what keeps a text from going twice."""
+        row = {
+            **vars(message),
+            "details": self._vault.seal(message.details, message.id),
+            "to_hash": self._vault.hash(to),
+            "created_at": self._database.now(),
+        }
+        return await self._database.change(self._database.insert_new(messages).values(row)) == 1
+
+    async def remove(self, message_id: str) -> None:
+        await self._database.change(delete(messages).where(messages.c.id == message_id))
+
+    async def find(self, message_id: str, twilio_sid: str = "") -> MessageRow | None:
+        query = select(messages).where(or_(messages.c.id == message_id, messages.c.twilio_sid == twilio_sid))
+        for row in await self._database.rows(query):
+            return MessageRow(row.id, row.call_id, row.delivery, self._vault.open(row.details, row.id))
+        return None
+
+    async def set_twilio_sid(self, message_id: str, sid: str) -> None:
+        await self._database.change(
+            update(messages).where(messages.c.id == message_id).values(twilio_sid=sid)
+        )
+
+    async def advance(self, message_id: str, delivery: IntEnum) -> None:
+        """Reports come in any order, so a message only ever moves forward."""
+        behind = update(messages).where(messages.c.id == message_id, messages.c.delivery < delivery.value)
+        await self._database.change(behind.values(delivery=delivery.value))
+
+    async def sent_today(self, number: str) -> int:
+        """Those that Twilio has taken in the last 24 hours."""
+        theirs = select(func.count()).where(
+            messages.c.to_hash == self._vault.hash(number), messages.c.twilio_sid.is_not(None)
+        )
+        [(count,)] = await self._database.rows(
+            theirs.where(messages.c.created_at > self._database.now() - 24 * 3600)
+        )
+        return int(count)
+
+    async def note(self, number: str, fact: NumberFact) -> None:
+        row = {"hash": self._vault.hash(number), "fact": fact.value, "noted_at": self._database.now()}
+        await self._database.change(self._database.insert_new(numbers).values(row))
+
+    async def unnote(self, number: str, fact: NumberFact) -> None:
+        noted = delete(numbers).where(
+            numbers.c.hash == self._vault.hash(number), numbers.c.fact == fact.value
+        )
+        await self._database.change(noted)
+
+    async def facts(self, number: str) -> set[NumberFact]:
+        query = select(numbers.c.fact).where(numbers.c.hash == self._vault.hash(number))
+        return {NumberFact(row.fact) for row in await self._database.rows(query)}
+
+    async def add_consent(self, number: str, patient: str, call_id: str) -> None:
+        row = {
+            "number_hash": self._vault.hash(number),
+            "patient_hash": self._vault.hash(patient),
+            "call_id": call_id,
+            "given_at": self._database.now(),
+        }
+        await self._database.change(self._database.insert_new(consents).values(row))
+
+    async def has_consent(self, number: str, patient: str) -> bool:
+        theirs = (
+            consents.c.number_hash == self._vault.hash(number),
+            consents.c.patient_hash == self._vault.hash(patient),
+        )
+        return bool(await self._database.rows(select(consents.c.call_id).where(*theirs).limit(1)))
+
+    async def expect_reply(self, number: str, call_id: str, request: str, seconds: float) -> None:
+        key = self._vault.hash(number)
+        row = {
+            "number_hash": key,
+            "call_id": call_id,
+            "request": request,
+            "expires_at": self._database.now() + seconds,
+        }
+        await self._database.change(delete(replies).where(replies.c.number_hash == key))
+        await self._database.change(self._database.insert_new(replies).values(row))
+
+    async def add_reply(self, number: str, body: str) -> bool:
+        key = self._vault.hash(number)
+        awaited = update(replies).where(
+            replies.c.number_hash == key, replies.c.expires_at > self._database.now()
+        )
+        live = replies.c.call_id.in_(select(calls.c.id).where(calls.c.ended_at.is_(None)))
+        return (
+            await self._database.change(awaited.where(live).values(body=self._vault.seal(body.encode(), key)))
+            == 1
+        )
+
+    async def reply(self, number: str, call_id: str) -> tuple[str, str]:
+        """The name of the text that asked, and the latest answer to it."""
+        key = self._vault.hash(number)
+        query = select(replies).where(replies.c.number_hash == key, replies.c.call_id == call_id)
+        for row in await self._database.rows(query):
+            return row.request, self._vault.open(row.body, key).decode() if row.body else ""
+        return "", ""
+
+    async def purge(self) -> None:
+        """A number can move from a landline to a mobile, so that is learned again now and then."""
+        now = self._database.now()
+        stale = delete(numbers).where(numbers.c.fact == NumberFact.LANDLINE.value)
+        await self._database.change(stale.where(numbers.c.noted_at < now - LANDLINE_SECONDS))
+        await self._database.change(delete(replies).where(replies.c.expires_at < now - REPLY_GRACE_SECONDS))

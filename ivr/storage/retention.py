@@ -1,0 +1,97 @@
+"""Forgetting: by age, and on request for one phone number."""
+
+from typing import Any
+
+from sqlalchemy import Column, Connection, Table, delete, select
+
+from ivr.storage.database import Database
+from ivr.storage.messages import NumberFact
+from ivr.storage.tables import (
+    calls,
+    consents,
+    jobs,
+    messages,
+    numbers,
+    reminders,
+    replies,
+    stumbles,
+    tallies,
+    tasks,
+    video_visits,
+)
+
+SECONDS_A_DAY = 24 * 3600
+IDS_AT_ONCE = 200
+
+
+class Retention:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._vault = database.vault
+
+    async def purge(self, days: int) -> None:
+        """Open tasks, unfinished jobs and calls that the overview has yet to count stay, however old."""
+        now = self._database.now()
+        before = now - days * SECONDS_A_DAY
+        # A video visit is followed up for two days, and needs these until then.
+        settled = min(before, now - 3 * SECONDS_A_DAY)
+        for statement in (
+            delete(calls).where(calls.c.ended_at < before, calls.c.count_at.is_(None)),
+            delete(tasks).where(tasks.c.closed_at < before),
+            delete(reminders).where(reminders.c.closes_at < now),
+            delete(jobs).where(jobs.c.due_at.is_(None), jobs.c.created_at < settled),
+            delete(messages).where(messages.c.created_at < settled),
+            delete(video_visits).where(video_visits.c.created_at < settled),
+        ):
+            await self._database.change(statement)
+
+    async def erase(self, number: str) -> int:
+        """Remove every call in which the number figures, with all that came of it. Returns how many calls.
+
+        A number may be anywhere in a sealed value, so each one is opened and searched.
+        """
+        found: set[str] = set()
+        for table, sealed, owner in (
+            (calls, calls.c.state, calls.c.id),
+            (jobs, jobs.c.operation, jobs.c.call_id),
+            (tasks, tasks.c.details, tasks.c.call_id),
+            (messages, messages.c.details, messages.c.call_id),
+        ):
+            found |= await self._mentioning(number, table, sealed, owner)
+        visits = await self._mentioning(number, video_visits, video_visits.c.details, video_visits.c.id)
+        return await self._database.transact(
+            lambda connection: self._delete(connection, number, found, visits)
+        )
+
+    async def _mentioning(
+        self, number: str, table: Table, sealed: Column[Any], owner: Column[Any]
+    ) -> set[str]:
+        """A page at a time, so that live calls are not kept from the database."""
+        found: set[str] = set()
+        last = ""
+        page = (
+            select(table.c.id, sealed.label("sealed"), owner.label("owner"))
+            .order_by(table.c.id)
+            .limit(IDS_AT_ONCE)
+        )
+        while rows := await self._database.rows(page.where(table.c.id > last)):
+            for row in rows:
+                if number.encode() in (self._vault.open_or_none(row.sealed, row.id) or b""):
+                    found.add(row.owner)
+            last = rows[-1].id
+        return found
+
+    def _delete(self, connection: Connection, number: str, call_ids: set[str], visit_ids: set[str]) -> int:
+        hashed, count = self._vault.hash(number), 0
+        for call_id in call_ids:
+            count += connection.execute(delete(calls).where(calls.c.id == call_id)).rowcount
+            for table in (jobs, tasks, messages, stumbles, replies):
+                connection.execute(delete(table).where(table.c.call_id == call_id))
+            connection.execute(delete(tallies).where(tallies.c.occasion.startswith(call_id)))
+        connection.execute(delete(video_visits).where(video_visits.c.id.in_(visit_ids)))
+        connection.execute(delete(reminders).where(reminders.c.number_hash == hashed))
+        connection.execute(delete(consents).where(consents.c.number_hash == hashed))
+        connection.execute(
+            delete(numbers).where(numbers.c.hash == hashed, numbers.c.fact != NumberFact.OPTED_OUT.value)
+        )
+        return count

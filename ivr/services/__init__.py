@@ -1,0 +1,1 @@
+"""Typed clients for outside services, the operations that flows ask for, and their handlers."""

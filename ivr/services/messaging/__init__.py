@@ -1,0 +1,1 @@
+"""Texts by SMS and WhatsApp, through Twilio. Flows import only `operations`."""

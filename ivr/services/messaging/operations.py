@@ -1,0 +1,112 @@
+from enum import IntEnum
+
+from ivr.dialogue import Operation, Repeat, Value
+
+LONGEST_VALIDITY_SECONDS = 36_000
+
+
+class Delivery(IntEnum):
+    """How far a message has got. The values are stored, and a later state has a higher one."""
+
+    PENDING = 0
+    UNKNOWN = 1
+    SENT = 2
+    FAILED = 3
+    LANDLINE = 4
+    OPTED_OUT = 5
+    NOT_ALLOWED = 6
+    DELIVERED = 7
+
+    @property
+    def failed(self) -> bool:
+        return Delivery.FAILED <= self < Delivery.DELIVERED
+
+
+class Text(Value):
+    to: str
+    body: str
+    whatsapp_link: str | None = None
+    """Try WhatsApp first, with this link and nothing else, since WhatsApp may not carry health data."""
+    valid_seconds: int = LONGEST_VALIDITY_SECONDS
+    """After this long it is better not delivered."""
+
+
+class SendText(Operation[Delivery]):
+    kind = "messaging.send"
+    repeat = Repeat.NEVER
+    seconds = 8
+
+    text: Text
+    name: str | None = None
+    """For asking after its delivery."""
+
+
+class FallBack(Operation[Delivery]):
+    """Send by SMS what WhatsApp could not deliver."""
+
+    kind = "messaging.fall_back"
+    repeat = Repeat.NEVER
+
+    text: Text
+    message_id: str
+
+
+class CheckNumber(Operation[Delivery]):
+    """What is already known against texting a number. PENDING when nothing is."""
+
+    kind = "messaging.check_number"
+
+    number: str
+
+
+class RecordConsent(Operation[None]):
+    kind = "messaging.consent"
+
+    number: str
+    patient: str
+    """RSI's id, or the name that a video visit was booked under."""
+
+
+class AskByText(Operation[Delivery]):
+    """Send a text, and hold the number's next message for this call instead of passing it to staff."""
+
+    kind = "messaging.ask"
+    repeat = Repeat.NEVER
+    seconds = 8
+
+    text: Text
+
+
+class TextReply(Value):
+    request: Delivery
+    body: str
+
+
+class ReadReply(Operation[TextReply]):
+    kind = "messaging.read_reply"
+    replaces_earlier = True
+
+    number: str
+
+
+class SetOptOut(Operation[None]):
+    kind = "messaging.set_opt_out"
+
+    number: str
+    opted_out: bool
+
+
+class PassOn(Operation[None]):
+    """Give a text that has come in to the call that is waiting for it, or else to staff."""
+
+    kind = "messaging.pass_on"
+
+    number: str
+    body: str
+
+
+class HasConsented(Operation[bool]):
+    kind = "messaging.has_consented"
+
+    number: str
+    patient: str

@@ -1,0 +1,1 @@
+"""Reminders by text, and the replies to them. Flows import only `operations`."""

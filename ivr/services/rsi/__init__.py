@@ -1,0 +1,1 @@
+"""RSI, the practice's scheduling system. Flows import only `models` and `operations`."""

@@ -1,0 +1,78 @@
+"""The practice's directory, briefly cached, since every call needs all of it."""
+
+import asyncio
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from ivr.clock import Clock
+from ivr.practice import Practice
+from ivr.services.jobs import Handlers, Job
+from ivr.services.rsi.client import RsiClient
+from ivr.services.rsi.models import Ability, Directory, Entry, Provider, VisitType
+from ivr.services.rsi.operations import LoadDirectory
+from speech.words import plain
+
+E = TypeVar("E", bound=Entry)
+
+FRESH_FOR = timedelta(minutes=5)
+
+
+class DirectoryCache:
+    def __init__(self, client: RsiClient, practice: Practice, clock: Clock) -> None:
+        self.latest: Directory | None = None
+        self._client = client
+        self._aliases = practice.aliases
+        self._clock = clock
+        self._loading: asyncio.Task[Directory] | None = None
+        self._fresh_until: datetime | None = None
+
+    @property
+    def handlers(self) -> Handlers:
+        return {LoadDirectory: self._handle}
+
+    async def current(self) -> Directory:
+        if self.latest and self._fresh_until and self._clock() < self._fresh_until:
+            return self.latest
+        # Calls share one load, so that an outage does not queue them up behind each other's timeouts.
+        if self._loading is None or self._loading.done():
+            self._loading = asyncio.create_task(self._load())
+        return await asyncio.shield(self._loading)
+
+    async def _handle(self, _operation: LoadDirectory, _job: Job) -> Directory:
+        return await self.current()
+
+    async def _load(self) -> Directory:
+        directory = Directory(scopes=tuple(await self._client.capabilities()))
+        if directory.allows(Ability.READ_DIRECTORY):
+            directory = await self._with_entries(directory.scopes)
+        self.latest, self._fresh_until = directory, self._clock() + FRESH_FOR
+        return directory
+
+    async def _with_entries(self, scopes: tuple[str, ...]) -> Directory:
+        client = self._client
+        locations, visit_types = await asyncio.gather(client.locations(), client.visit_types())
+        rosters, procedures = await asyncio.gather(
+            asyncio.gather(*(client.providers(location.id) for location in locations)),
+            asyncio.gather(*(client.procedures(visit_type.id) for visit_type in visit_types)),
+        )
+        works_at: dict[tuple[str, str], list[str]] = {}
+        for location, roster in zip(locations, rosters, strict=True):
+            for provider in roster:
+                works_at.setdefault((provider.name, provider.id), []).append(location.id)
+        return Directory(
+            scopes=scopes,
+            locations=tuple(map(self._with_aliases, locations)),
+            providers=tuple(
+                self._with_aliases(Provider(id=provider_id, name=name, location_ids=tuple(location_ids)))
+                for (name, provider_id), location_ids in sorted(works_at.items())
+            ),
+            visit_types=tuple(
+                VisitType(
+                    id=visit_type.id, name=visit_type.name, procedures=tuple(map(self._with_aliases, offered))
+                )
+                for visit_type, offered in zip(visit_types, procedures, strict=True)
+            ),
+        )
+
+    def _with_aliases(self, entry: E) -> E:
+        return entry.model_copy(update={"aliases": self._aliases.get(plain(entry.name), ())})

@@ -1,0 +1,198 @@
+"""RSI's resources, with only the fields that the line uses. Ids are opaque; absent fields are normal."""
+
+from datetime import date, datetime
+from enum import StrEnum
+
+from pydantic import ConfigDict
+from pydantic.alias_generators import to_camel
+
+from ivr.dialogue import Phrase, Value
+from speech.names import Name
+from speech.opening_hours import Opening
+from speech.words import plain
+
+CALLED_OFF = ("cancelled", "rescheduled", "noshow", "fulfilled")
+
+
+class Resource(Value):
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True, coerce_numbers_to_str=True)
+
+
+class Ability(StrEnum):
+    READ_PATIENTS = "patients:read"
+    WRITE_PATIENTS = "patients:write"
+    READ_DIRECTORY = "practices:read"
+    READ_SLOTS = "slots:read"
+    READ_APPOINTMENTS = "appointments:read"
+    BOOK = "appointments:book"
+    CANCEL = "appointments:cancel"
+    CONFIRM = "appointments:confirm"
+
+
+BOOKING = (Ability.READ_PATIENTS, Ability.READ_DIRECTORY, Ability.READ_SLOTS, Ability.BOOK)
+LOOKING_UP = (Ability.READ_PATIENTS, Ability.READ_APPOINTMENTS)
+CONFIRMING = (*LOOKING_UP, Ability.CONFIRM)
+CANCELLING = (*LOOKING_UP, Ability.CANCEL)
+MOVING = (*BOOKING, *CANCELLING)
+UPDATING = (Ability.READ_PATIENTS, Ability.WRITE_PATIENTS)
+
+
+class Entry(Resource):
+    """A location, provider, visit type or procedure."""
+
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    """What callers also call it, from practice.toml."""
+
+
+class Provider(Entry):
+    location_ids: tuple[str, ...] = ()
+
+
+class VisitType(Entry):
+    procedures: tuple[Entry, ...] = ()
+
+
+class Directory(Value):
+    scopes: tuple[str, ...] = ()
+    locations: tuple[Entry, ...] = ()
+    providers: tuple[Provider, ...] = ()
+    visit_types: tuple[VisitType, ...] = ()
+
+    def allows(self, *abilities: Ability) -> bool:
+        return all(ability in self.scopes for ability in abilities)
+
+    def name_of(self, entry_id: str) -> str:
+        return next(entry.name for entry in (*self.providers, *self.locations) if entry.id == entry_id)
+
+    def names(self) -> list[str]:
+        procedures = [procedure for visit_type in self.visit_types for procedure in visit_type.procedures]
+        entries = (*self.locations, *procedures, *self.providers)
+        return list(dict.fromkeys(name for entry in entries for name in (entry.name, *entry.aliases)))
+
+
+class PatientSummary(Resource):
+    id: str | None = None
+    first_name: str = ""
+    last_name: str = ""
+    date_of_birth: date | None = None
+    phone: str | None = None
+
+
+class Address(Value):
+    line1: str
+    line2: str | None = None
+    city: str
+    state: str
+    zip: str
+    country: str | None = None
+
+    def __str__(self) -> str:
+        return ", ".join(part for part in (self.line1, self.line2, self.city, self.state, self.zip) if part)
+
+
+class PatientDetail(PatientSummary):
+    email: str | None = None
+    address_line1: str | None = None
+    address_line2: str | None = None
+    city: str | None = None
+    state: str | None = None
+    zip: str | None = None
+    country: str | None = None
+    mobile_phone: str | None = None
+    home_phone: str | None = None
+    work_phone: str | None = None
+    other_phone: str | None = None
+
+    @property
+    def phones(self) -> list[str]:
+        return [
+            p
+            for p in (self.phone, self.mobile_phone, self.home_phone, self.work_phone, self.other_phone)
+            if p
+        ]
+
+    @property
+    def address(self) -> Address | None:
+        """In the shape that writes take."""
+        if not (self.address_line1 and self.city and self.state and self.zip):
+            return None
+        lines = {"line1": self.address_line1, "line2": self.address_line2}
+        return Address.model_validate(lines | self.model_dump(include={"city", "state", "zip", "country"}))
+
+
+class Person(Value):
+    first_name: str
+    last_name: str
+    born: date
+    phone: str
+
+    @property
+    def name(self) -> Name:
+        return Name(self.first_name, self.last_name)
+
+    @property
+    def key(self) -> str:
+        """The same before and after they have a record."""
+        return plain(str(self))
+
+    def __str__(self) -> str:
+        return f"{self.name}, born {self.born}"
+
+
+class Patient(Person):
+    """Someone whom `match` has verified, or whom this call has registered."""
+
+    id: str
+
+
+class Place(Value):
+    name: str
+    address: str | None = None
+    hours: tuple[Opening, ...] = ()
+    fax: str | None = None
+
+
+class Slot(Resource):
+    id: str
+    start: datetime
+    provider_id: str
+    location_id: str
+
+    @property
+    def wall_time(self) -> datetime:
+        return self.start.replace(tzinfo=None)
+
+
+class SlotDetail(Resource):
+    start: datetime
+    available: bool
+    provider_name: str | None = None
+    location_name: str | None = None
+
+
+class Appointment(Resource):
+    id: str
+    start: datetime
+    status: str | None = None
+    provider_id: str | None = None
+    provider_name: str | None = None
+    location_id: str | None = None
+    location_name: str | None = None
+    visit_type_id: str | None = None
+    reason: str | None = None
+
+    @property
+    def stands(self) -> bool:
+        """A missing or unfamiliar status counts as standing: better mentioned than hidden."""
+        return (self.status or "").lower() not in CALLED_OFF
+
+    def described(self, *, briefly: bool = False) -> Phrase:
+        """Never with its reason."""
+        phrase = Phrase.of("visit.brief" if briefly else "visit.full", start=self.start)
+        if self.provider_name:
+            phrase = Phrase.of("visit.with", visit=phrase, provider=self.provider_name)
+        if self.location_name and not briefly:
+            phrase = Phrase.of("visit.at", visit=phrase, location=self.location_name)
+        return phrase

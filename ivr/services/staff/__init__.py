@@ -1,0 +1,1 @@
+"""Tasks for the practice's staff."""

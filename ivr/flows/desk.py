@@ -1,0 +1,70 @@
+"""How any flow gives a caller or a task to staff. What happens next is in `handover.py`."""
+
+from datetime import datetime
+from typing import NoReturn
+
+from ivr.dialogue import Failed, Note, Trouble, Value
+from ivr.flows.line import OPENINGS, VERIFIED, Call
+from ivr.services.staff.operations import Concern, TellStaff
+
+
+class Handover(Value):
+    """The state of things when the caller was handed over, so that it holds until they have been."""
+
+    desk_is_open: bool
+    desk_opens: datetime | None
+    words: str
+    """What the caller said that they wanted."""
+    last_resort: bool = False
+    """The line cannot or will not serve them, so it offers nothing more afterwards."""
+    trace_id: str | None = None
+
+
+HANDOVER = Note("handover", Handover)
+
+
+def to_desk(
+    call: Call, why: str | None = None, *, trace_id: str | None = None, last_resort: bool = False
+) -> NoReturn:
+    if why:
+        call.say(why)
+    if call.recall(HANDOVER) is None:
+        openings = [heard for heard in call.remarks if heard.asked in OPENINGS or not heard.answered]
+        said = [*openings[:1], *([call.prompted_by] if call.prompted_by else [])]
+        handover = Handover(
+            desk_is_open=call.setting.desk_is_open,
+            desk_opens=call.setting.desk_opens,
+            words=" ".join(heard.text for heard in said).strip(),
+            last_resort=last_resort,
+            trace_id=trace_id,
+        )
+        call.keep(HANDOVER, handover)
+    call.back_to_the_top()
+
+
+def give_up(call: Call, failed: Failed) -> NoReturn:
+    """Tell the truth about an operation that failed, and hand over."""
+    if failed.trouble is Trouble.LATE:
+        # A job that ends without knowing its outcome tells staff itself. This one has not ended.
+        tell_staff(
+            call, Concern.UNKNOWN_OUTCOME, "A change was still under way when the caller was handed over."
+        )
+    call.announce("trouble_unknown" if failed.trouble.leaves_doubt else f"trouble_{failed.trouble}")
+    to_desk(call, trace_id=failed.trace_id)
+
+
+def tell_staff(
+    call: Call, concern: Concern, details: str = "", *, phone: str | None = None, trace_id: str | None = None
+) -> None:
+    call.post(staff_task(call, concern, details, phone).model_copy(update={"trace_id": trace_id}))
+
+
+def staff_task(call: Call, concern: Concern, details: str, phone: str | None = None) -> TellStaff:
+    patient = call.recall(VERIFIED)
+    return TellStaff(
+        concern=concern,
+        details=details,
+        language=call.locale.language,
+        phone=phone or call.setting.caller or (patient.phone if patient else None),
+        patient=str(patient) if patient else None,
+    )

@@ -1,0 +1,97 @@
+"""What every flow knows without asking, and the ways in which a call can turn out."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum, auto
+
+from ivr import dialogue
+from ivr.dialogue import Note, Record, Scope
+from ivr.practice import Practice, emergency_number_in
+from ivr.services.rsi.models import Ability, Directory, Patient, Person
+from speech.intents import Intent
+from speech.meaning import Meaning
+
+
+@dataclass(frozen=True)
+class Line:
+    practice: Practice
+    caller: str | None
+    """The caller ID, unless it is withheld or one of the practice's own numbers."""
+    has_called_too_often: bool
+    forwarded_from: str | None
+    desk_is_open: bool
+    desk_opens: datetime | None
+    """These two change with the clock, so a flow that acts on them must remember that it did."""
+    today: date
+    """The day on which the call began."""
+    has_scheduling: bool
+    has_video: bool
+    meaning: Meaning
+    directory: Directory | None
+    """As last seen by this worker: good for hints and menus, but no flow's path may depend on it."""
+
+    def may(self, *abilities: Ability) -> bool:
+        """Whether to mention a task, going by what is known of RSI so far."""
+        return self.has_scheduling and (self.directory is None or self.directory.allows(*abilities))
+
+
+Call = dialogue.Call[Line]
+
+VERIFIED = Note("verified", Patient, Scope.PATIENT)
+FOR_WHOM = Note("for whom", str, Scope.PATIENT)
+"""How the patient is related to the caller, when the caller has said that it is someone else."""
+
+
+REGISTERED = Note("registered", Patient, Scope.PATIENT)
+SUBJECT = Note("subject", Person, Scope.PATIENT)
+"""Who is verified or being registered, so that their next call can find this one."""
+IS_NEW = Note("has never been seen", bool, Scope.PATIENT)
+JUST_BOOKED = Note("booked on this call", bool, Scope.PATIENT)
+LAST_CHANGE = Note("last asked of an appointment", Intent, Scope.PATIENT)
+"""Kept about its task's number, so that "and the other one" straight afterwards asks for the same."""
+NEW_PHONE = Note("phone changed to", str, Scope.PATIENT)
+PLACE = Note("id of the location being talked about", str, Scope.PATIENT)
+NEXT_REQUEST = Note("request to take next", Intent, Scope.CALL)
+WHERE = Note("country the caller is in", str, Scope.CALL)
+
+OPENINGS = ("intent", "anything_else")
+"""The questions between tasks."""
+
+
+class Outcome(StrEnum):
+    ABANDONED = auto()
+    BOOKED = auto()
+    MOVED = auto()
+    CANCELLED = auto()
+    CONFIRMED = auto()
+    LOOKED_UP = auto()
+    REGISTERED = auto()
+    UPDATED = auto()
+    INFORMED = auto()
+    VIDEO_VISIT = auto()
+    VIDEO_STATUS = auto()
+    VIDEO_CANCELLED = auto()
+    TRANSFERRED = auto()
+    MESSAGE = auto()
+    EMERGENCY = auto()
+
+
+def emergency_number(call: Call) -> str:
+    practice, country = call.setting.practice, call.recall(WHERE)
+    return (
+        emergency_number_in(country) if country and country != practice.country else practice.emergency_number
+    )
+
+
+def outcome_of(record: Record, *, at_rest: bool) -> str:
+    """How the call counts if it ends now."""
+    if Outcome.EMERGENCY in record.outcomes:
+        return Outcome.EMERGENCY
+    if record.outcomes[-1:] == [Outcome.MESSAGE] and record.pledges:
+        return Outcome.MESSAGE
+    return record.outcomes[-1] if record.outcomes and at_rest else Outcome.ABANDONED
+
+
+def subject_of(record: Record) -> Person | None:
+    fact = record.facts.get(SUBJECT.name)
+    return Person.model_validate(fact.value) if fact else None

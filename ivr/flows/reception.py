@@ -1,0 +1,111 @@
+"""The whole call: a greeting, then one task after another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NoReturn
+
+from ivr.dialogue import Failed, Heard, Note, Scope, Script
+from ivr.dialogue.script import GOODBYE, PERSON, STUCK
+from ivr.flows import appointments, book, info, move, safety, update
+from ivr.flows.desk import HANDOVER, give_up, to_desk
+from ivr.flows.handover import hand_over
+from ivr.flows.language import language_wanted, offer_other_language
+from ivr.flows.line import OPENINGS, Call, Line, Outcome
+from ivr.flows.patient import follow_patient
+from ivr.flows.request import ask_request, notice_details, notice_next_request
+from ivr.flows.video.book import notice_price_question, video_visit
+from ivr.flows.video.call_back import calls_about_video_visit
+from ivr.services.rsi.models import BOOKING, CANCELLING, CONFIRMING, LOOKING_UP, MOVING, UPDATING
+from ivr.services.rsi.operations import LoadDirectory
+from speech.cues import withdraws
+from speech.intents import Intent
+
+NEVER_MIND = "never mind"
+GREETED = Note("greeted", bool, Scope.CALL)
+
+
+@dataclass(frozen=True)
+class Task:
+    flow: Callable[[Call], None]
+    is_offered: Callable[[Line], bool]
+
+
+TASKS = {
+    Intent.BOOK: Task(book.book, lambda line: line.may(*BOOKING)),
+    Intent.REGISTER: Task(book.join, lambda line: line.may(*BOOKING, *UPDATING)),
+    Intent.LOOKUP: Task(appointments.look_up, lambda line: line.may(*LOOKING_UP)),
+    Intent.CONFIRM: Task(appointments.confirm, lambda line: line.may(*CONFIRMING)),
+    Intent.CANCEL: Task(appointments.cancel, lambda line: line.may(*CANCELLING)),
+    Intent.RESCHEDULE: Task(move.move, lambda line: line.may(*MOVING)),
+    Intent.UPDATE: Task(update.update, lambda line: line.may(*UPDATING)),
+    Intent.INFO: Task(info.info, lambda line: True),
+    Intent.TELEHEALTH: Task(video_visit, lambda line: line.has_video),
+}
+
+
+def reception(call: Call) -> None:
+    line = call.setting
+    if handover := call.recall(HANDOVER):
+        hand_over(call, handover)
+    if line.caller in line.practice.direct_callers and not call.tasks_done:
+        to_desk(call)
+    call.say_once(Scope.CALL, "greeting", practice=line.practice.name)
+    # Again in a language that is chosen at the start, since the caller did not follow the first one.
+    if not call.tasks_done and not call.remarks:
+        call.say_once(
+            Scope.CALL, "emergency_notice", number=line.practice.emergency_number, locale=call.locale
+        )
+    if line.has_called_too_often:
+        to_desk(call, last_resort=True)
+    if not call.recall(GREETED):
+        call.keep(GREETED, True)
+        offer_other_language(call)
+    if line.has_scheduling:
+        call.prepare(LoadDirectory())
+    follow_patient(call)
+    intent = ask_request(call, [intent for intent, task in TASKS.items() if task.is_offered(line)])
+    if intent is None:
+        goodbye(call)
+    try:
+        if not calls_about_video_visit(call, intent):
+            (TASKS[intent].flow if intent in TASKS else to_desk)(call)
+    except Failed as failed:
+        give_up(call, failed)
+
+
+def goodbye(call: Call) -> NoReturn:
+    part_way = call.prompted_by and call.prompted_by.asked not in OPENINGS
+    if part_way and not call.has_written:
+        call.mark(Outcome.ABANDONED)
+        call.say("nothing_changed")
+    call.say("goodbye")
+    call.hang_up()
+
+
+def never_mind(call: Call) -> None:
+    call.say("dropped_it")
+    call.finish_task()
+
+
+def notice(call: Call, heard: Heard) -> bool:
+    if not heard.answered and heard.asked not in OPENINGS and withdraws(heard.text, heard.locale):
+        call.step_aside(NEVER_MIND, heard)
+        return True
+    return any(hook(call, heard) for hook in (notice_price_question, notice_next_request, notice_details))
+
+
+SCRIPT = Script(
+    main=reception,
+    asides={
+        PERSON: to_desk,
+        STUCK: lambda call: to_desk(call, "stuck", last_resort=True),
+        GOODBYE: goodbye,
+        NEVER_MIND: never_mind,
+        info.ASIDE: info.answer_in_passing,
+        **safety.ASIDES,
+    },
+    language=language_wanted,
+    screen=safety.screen,
+    side_question=info.side_question,
+    notice=notice,
+)

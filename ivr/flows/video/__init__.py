@@ -1,0 +1,1 @@
+"""Urgent video visits through Doctorsa."""

@@ -1,0 +1,15 @@
+"""The ways out of a Doctorsa session."""
+
+from typing import NoReturn
+
+from ivr.flows.line import Call
+from ivr.flows.other_care import no_video_visit
+
+
+class NeedsNewSession(Exception):
+    """The session cannot take a change. The caller need not know."""
+
+
+def cannot_go_on(call: Call, why: str) -> NoReturn:
+    call.say(why)
+    no_video_visit(call)

@@ -1,0 +1,1 @@
+"""Loads a call, steps it and saves it; and runs the jobs that outlive a request."""

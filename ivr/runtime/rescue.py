@@ -1,0 +1,52 @@
+"""What a caller hears when a turn could not be taken. It needs neither the call's record nor the database."""
+
+import asyncio
+
+import structlog
+
+from ivr.clock import Clock
+from ivr.desk_hours import next_open
+from ivr.dialogue import Dial, HangUp
+from ivr.practice import Practice
+from ivr.runtime.worker import Worker
+from ivr.services.staff.operations import Concern, TellStaff
+from ivr.wording import in_words
+
+DATABASE_SECONDS = 5
+
+log = structlog.get_logger()
+
+
+class Rescue:
+    def __init__(self, practice: Practice, worker: Worker, clock: Clock) -> None:
+        self._practice = practice
+        self._worker = worker
+        self._clock = clock
+
+    def apology(self) -> Dial:
+        """The words that failed went unscreened, so it gives the emergency number too."""
+        practice = self._practice
+        now = practice.wall_clock(self._clock())
+        closed = next_open(now, practice.hours, practice.holidays) != now
+        number = (closed and practice.on_call_number) or practice.transfer_number
+        words = self._words("broken", number=practice.emergency_number)
+        return Dial(turn=0, locale=practice.locale, slow=False, statements=words, number=number)
+
+    async def after_dial(self, call_id: str, caller: str | None, connected: bool) -> HangUp:
+        words: tuple[str, ...] = ()
+        if not connected:
+            noted = await self._leave_task(call_id, caller)
+            words = self._words("will_call_back" if noted and caller else "call_again")
+        return HangUp(turn=0, locale=self._practice.locale, slow=False, statements=words)
+
+    async def _leave_task(self, call_id: str, caller: str | None) -> bool:
+        task = TellStaff(concern=Concern.CALL_BACK, details="The line failed during this call.", phone=caller)
+        try:
+            await asyncio.wait_for(self._worker.post(call_id, "rescue", task), DATABASE_SECONDS)
+        except Exception:
+            log.exception("rescue_task_lost")
+            return False
+        return True
+
+    def _words(self, key: str, **values: object) -> tuple[str, ...]:
+        return (in_words(self._practice, self._practice.locale, self._clock(), f"say.{key}", **values),)

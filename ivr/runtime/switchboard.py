@@ -1,0 +1,109 @@
+"""Finds the call that a webhook belongs to, and lets each turn be taken once."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
+
+import structlog
+from sqlalchemy import Connection
+
+from ivr.clock import Clock
+from ivr.dialogue import Event, HangUp, Heard, Record, Reply
+from ivr.flows import Line
+from ivr.practice import Practice
+from ivr.runtime.aftercare import schedule_wrap_up
+from ivr.runtime.exchange import Exchange, Overtaken
+from ivr.runtime.saved import SavedCall
+from ivr.runtime.worker import Worker
+from ivr.storage.calls import CallRow, CallStore
+from ivr.storage.database import Database
+
+SECONDS_A_DAY = 24 * 3600
+IDLE_CALL_SECONDS = 600
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Webhook:
+    call_id: str
+    caller: str | None
+    turn: int = 0
+    key: str | None = None
+    event: Event | None = None
+    forwarded_from: str | None = None
+
+
+class UnknownCall(Exception):
+    pass
+
+
+class Switchboard:
+    def __init__(
+        self,
+        database: Database,
+        worker: Worker,
+        line_for: Callable[[SavedCall], Line],
+        practice: Practice,
+        clock: Clock,
+    ) -> None:
+        self._database = database
+        self._worker = worker
+        self._calls = CallStore(database)
+        self._line_for = line_for
+        self._practice = practice
+        self._clock = clock
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def handle(self, webhook: Webhook) -> Reply:
+        # The lock only lets a duplicate wait for the finished reply; the version check keeps one writer.
+        async with self._locks.setdefault(webhook.call_id, asyncio.Lock()):
+            try:
+                return await self._handle(webhook)
+            except Overtaken:
+                return await self._handle(replace(webhook, turn=-1))
+
+    async def end(self, call_id: str, *, unnoticed: bool = False) -> None:
+        def end(connection: Connection) -> None:
+            if self._calls.end(connection, call_id, unnoticed=unnoticed):
+                schedule_wrap_up(self._worker, connection, call_id, "the end")
+
+        await self._database.transact(end)
+        log.info("call_ended")
+
+    async def end_idle_calls(self) -> None:
+        """Twilio's word that a call has ended is best effort."""
+        for call_id in await self._calls.idle(IDLE_CALL_SECONDS):
+            await self.end(call_id, unnoticed=True)
+
+    async def _handle(self, webhook: Webhook) -> Reply:
+        row, now = await self._calls.load(webhook.call_id), self._clock()
+        if row is None:
+            if webhook.turn:
+                raise UnknownCall
+            row = CallRow(webhook.call_id, 0, b"")
+            record = Record(locale=self._practice.locale)
+            earlier = await self._calls.count_from(webhook.caller, SECONDS_A_DAY) if webhook.caller else 0
+            saved = SavedCall(
+                caller=webhook.caller,
+                forwarded_from=webhook.forwarded_from,
+                is_over_the_limit=earlier >= self._practice.limits.calls_a_day,
+                began=now,
+                record=record,
+            )
+        else:
+            saved = SavedCall.model_validate_json(row.state)
+        line = self._line_for(saved)
+        if row.ended and not _matters_after_hang_up(webhook, saved, line):
+            return HangUp(turn=saved.record.turn, locale=saved.record.locale, slow=False, statements=())
+        if saved.reply and webhook.turn != saved.reply.turn:
+            return saved.reply
+        exchange = Exchange(self._database, self._worker, row, saved, line, now)
+        return await exchange.answer(webhook.key, webhook.event)
+
+
+def _matters_after_hang_up(webhook: Webhook, saved: SavedCall, line: Line) -> bool:
+    """Last words may arrive after the hang-up. Staff still need a message, or a cry for help."""
+    words = webhook.event.text if isinstance(webhook.event, Heard) else ""
+    return webhook.key == "message" or bool(words and line.meaning.alarm(words, saved.record.locale))

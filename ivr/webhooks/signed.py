@@ -1,0 +1,33 @@
+"""Reads a webhook's form, if Twilio signed it."""
+
+from urllib.parse import parse_qsl
+
+import structlog
+from fastapi import HTTPException, Request, status
+from starlette.datastructures import ImmutableMultiDict
+from twilio.request_validator import RequestValidator
+
+Form = ImmutableMultiDict[str, str]
+
+log = structlog.get_logger()
+
+
+class SignedForms:
+    def __init__(self, public_url: str, auth_token: str) -> None:
+        self._public_url = public_url
+        self._validator = RequestValidator(auth_token)
+
+    async def read(self, request: Request) -> Form:
+        # Twilio signs the address that it called, byte for byte, and empty fields too.
+        path, query = (
+            request.scope["raw_path"].decode("latin-1"),
+            request.scope["query_string"].decode("latin-1"),
+        )
+        url = self._public_url + path + (f"?{query}" if query else "")
+        form = Form(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
+        if not self._validator.validate(url, form, request.headers.get("X-Twilio-Signature", "")):
+            log.warning(
+                "signature_refused", advice="IVR_PUBLIC_URL and TWILIO_AUTH_TOKEN must match Twilio's"
+            )
+            raise HTTPException(status.HTTP_403_FORBIDDEN)
+        return form

@@ -1,0 +1,2 @@
+{% extends "ask.xml" %}
+{% block after_prompt %}<Pause length="1"/>{% endblock %}

@@ -1,0 +1,93 @@
+"""The commands that take a practice from nothing to a working number."""
+
+import asyncio
+import secrets
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import httpx
+import typer
+
+from ivr.cli.installation import installation, keep_logs_quiet, stop
+
+TIMEOUT_SECONDS = 15
+COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+
+
+def init() -> None:
+    """Write a starter practice.toml and .env here. Overwrites nothing."""
+    starter = files("ivr.cli") / "starter"
+    for name, source, mode in (("practice.toml", "practice.toml", 0o644), (".env", "env", 0o600)):
+        try:
+            Path(name).touch(mode, exist_ok=False)
+        except FileExistsError:
+            typer.echo(f"Kept {name}, which is already here.")
+            continue
+        text = (starter / source).read_text("utf-8").replace("{key}", secrets.token_urlsafe(36))
+        Path(name).write_text(text, "utf-8")
+        typer.echo(f"Wrote {name}.")
+    typer.echo("Fill them in, start `ivr serve`, then run `ivr connect` and `ivr check`.")
+
+
+def check() -> None:
+    """Test the settings against the real services, without writing or sending anything."""
+    from ivr.checks import Checks, Finding
+
+    keep_logs_quiet()
+    settings, practice = installation()
+
+    def show(subject: str, finding: Finding) -> bool:
+        typer.echo(
+            typer.style(f"{finding.status:5}", fg=COLOURS[finding.status]) + f"{subject}: {finding.words}"
+        )
+        return finding.status == "FAIL"
+
+    async def count_failures() -> int:
+        async with httpx.AsyncClient(timeout=TIMEOUT_SECONDS) as http:
+            checks = Checks(settings, practice, http).all()
+            return sum(
+                [show(subject, found) for subject, findings in checks.items() async for found in findings]
+            )
+
+    show("Settings", Finding("ok", f"The environment and {settings.ivr_practice_file} can be read."))
+    raise typer.Exit(1 if asyncio.run(count_failures()) else 0)
+
+
+def connect(yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False) -> None:
+    """Point the Twilio number at this server, after showing what will change."""
+    from ivr.services.twilio_number import NumberError, TwilioNumber
+
+    settings, _ = installation()
+
+    async def point_here() -> None:
+        async with httpx.AsyncClient(timeout=TIMEOUT_SECONDS) as http:
+            twilio = TwilioNumber(http, settings)
+            number = await twilio.fetch()
+            if changes := twilio.changes(number):
+                typer.echo(f"On {settings.twilio_phone_number}:")
+                for change in changes:
+                    typer.echo(f"  {change.field}: {change.now or '(none)'} -> {change.wanted or '(none)'}")
+                if not yes:
+                    typer.confirm("Calls to this number will come here at once. Go ahead?", abort=True)
+                if left := twilio.changes(await twilio.apply(number["sid"], changes)):
+                    fields = ", ".join(change.field for change in left)
+                    raise NumberError(f"Twilio did not change {fields}. Set them in the Twilio console.")
+
+    try:
+        asyncio.run(point_here())
+    except NumberError as error:
+        stop(error)
+    typer.echo(f"{settings.twilio_phone_number} points at {settings.ivr_public_url}.")
+
+
+def fallback() -> None:
+    """Print TwiML that sends calls to the desk while this server is down.
+
+    Paste it into a TwiML Bin in the Twilio console, set TWILIO_FALLBACK_URL to the Bin's URL, and run
+    `ivr connect`.
+    """
+    from ivr.webhooks.twiml import Twiml
+
+    settings, practice = installation()
+    typer.echo(Twiml(practice).static_fallback(settings.twilio_phone_number))

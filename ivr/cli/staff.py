@@ -1,0 +1,64 @@
+"""`ivr staff`: the console's accounts."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable
+from typing import Annotated, TypeVar
+
+import typer
+
+from ivr.cli.installation import installation, open_database, stop
+from ivr.services.staff.accounts import Accounts, account_name
+from ivr.storage.audit import Audit
+
+T = TypeVar("T")
+Name = Annotated[str, typer.Argument(help="What they log in as. Letter case does not matter.")]
+
+staff = typer.Typer(help="Add, remove and list the accounts that can open the console.", no_args_is_help=True)
+
+
+@staff.command()
+def add(name: Name) -> None:
+    """Add an account, or give one a new password. The password is asked for, or read from a pipe."""
+    installation()
+    if sys.stdin.isatty():
+        password = typer.prompt("Password", hide_input=True, confirmation_prompt=True)
+    else:
+        password = sys.stdin.readline().rstrip("\r\n")
+    try:
+        replaced = _with_accounts(lambda accounts: accounts.add(name, password), "set the password of", name)
+    except ValueError as error:
+        stop(error)
+    typer.echo(
+        f"Changed the password of {account_name(name)}." if replaced else f"Added {account_name(name)}."
+    )
+
+
+@staff.command()
+def remove(name: Name) -> None:
+    """Remove an account, and log it out at once."""
+
+    async def remove(accounts: Accounts) -> None:
+        if not await accounts.store.remove(account_name(name)):
+            stop(f"There is no account called {account_name(name)}. `ivr staff list` shows them.")
+
+    _with_accounts(remove, "removed the account", name)
+    typer.echo(f"Removed {account_name(name)}.")
+
+
+@staff.command("list")
+def list_() -> None:
+    """List the accounts."""
+    names = _with_accounts(lambda accounts: accounts.store.names())
+    typer.echo("\n".join(names) or "No accounts yet. Add one with `ivr staff add NAME`.")
+
+
+def _with_accounts(work: Callable[[Accounts], Awaitable[T]], action: str = "", name: str = "") -> T:
+    async def run() -> T:
+        async with open_database(installation()[0]) as database:
+            result = await work(Accounts(database))
+            if action:
+                await Audit(database).record("(command line)", action, account_name(name))
+            return result
+
+    return asyncio.run(run())

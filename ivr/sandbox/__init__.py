@@ -1,0 +1,1 @@
+"""Stand-ins for the services that the line talks to, written from their contracts."""

@@ -1,0 +1,116 @@
+"""All that the demo's page shows, and the troubles that it can switch on."""
+
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlalchemy import func, select
+
+from ivr.sandbox.demo.phone import Phone
+from ivr.sandbox.rsi import Fault
+from ivr.sandbox.rsi.seed import ZONE
+from ivr.sandbox.world import LINE_NUMBER, World
+from ivr.services.reminders.operations import Remind
+from ivr.storage.tables import jobs
+
+SLOW_SECONDS = 6
+
+
+class Switch(StrEnum):
+    SLOW_SCHEDULER = auto()
+    SLOT_TAKEN = auto()
+    DESK_AWAY = auto()
+    AFTER_HOURS = auto()
+
+
+class Stage:
+    def __init__(self, world: World) -> None:
+        self.phone = Phone(world)
+        self._world = world
+        self._switches: set[Switch] = set()
+
+    async def switch(self, switch: Switch, on: bool) -> None:
+        self._switches = self._still_on() | {switch} if on else self._still_on() - {switch}
+        faults = self._world.rsi.faults
+        faults.clear()
+        if Switch.SLOW_SCHEDULER in self._switches:
+            for operation in ("get_slot", "list_appointments"):
+                faults.delay(operation, SLOW_SECONDS)
+        if Switch.SLOT_TAKEN in self._switches:
+            faults.add("book", Fault.SLOT_TAKEN)
+        self.phone.desk_answers = Switch.DESK_AWAY not in self._switches
+        if switch is Switch.AFTER_HOURS:
+            await self._set_hours()
+
+    async def text(self, words: str) -> str | None:
+        """From the number that was last texted. Returns what stood in the way."""
+        messages = self._world.messages
+        if not messages.delivered:
+            return "There is no text to reply to yet."
+        await messages.text_in(messages.delivered[-1].to, LINE_NUMBER, words)
+        return None
+
+    async def jump_to_reminder(self) -> str | None:
+        world = self._world
+        await self.phone.hang_up()
+        await world.runtime.worker.drain(5)
+        [(due,)] = await world.runtime.database.rows(
+            select(func.min(jobs.c.due_at)).where(jobs.c.kind == Remind.kind)
+        )
+        if due is None:
+            return "No reminder is due. Book at least two days ahead, and say yes to the text."
+        world.clock.advance(seconds=max(0, due - world.clock().timestamp()))
+        await self._set_hours()
+        return None
+
+    async def scene(self) -> dict[str, Any]:
+        world, call = self._world, self.phone.call
+        gather = call.gather if call else None
+        return {
+            "now": f"{world.clock().astimezone(ZONE):%a %b %d, %H:%M}",
+            "call": call and call.sid,
+            "connected": self.phone.is_connected,
+            "ringing": bool(call and call.dialing),
+            "asking": call and call.asking,
+            "language": gather and gather.language,
+            "most_keys": gather and gather.num_digits,
+            "transcript": self.phone.transcript,
+            "messages": [
+                *(
+                    {"channel": c.channel, "to": c.to, "body": f"Your Doctorsa code is {c.code}."}
+                    for c in world.doctorsa.codes
+                ),
+                *({"channel": m.channel, "to": m.to, "body": m.body} for m in world.messages.delivered),
+            ],
+            "calendar": [
+                {
+                    "when": f"{visit.start.astimezone(ZONE):%a %b %d, %H:%M}",
+                    "who": f"{visit.patient.first_name} {visit.patient.last_name}",
+                    "what": f"{visit.procedure.name} with {visit.provider.name}",
+                    "status": visit.status,
+                }
+                for visit in sorted(world.rsi.appointments, key=lambda visit: visit.start)
+                if visit.start > world.clock()
+            ],
+            "patients": [
+                {
+                    "name": f"{p.first_name} {p.last_name}",
+                    "born": f"{born:%B} {born.day}, {born.year}",
+                    "phone": p.phone,
+                }
+                for p in world.rsi.patients
+                if (born := p.date_of_birth)
+            ],
+            "switches": sorted(self._still_on()),
+        }
+
+    def _still_on(self) -> set[Switch]:
+        """A slot is taken once."""
+        spent = set() if self._world.rsi.faults.is_planned(Fault.SLOT_TAKEN) else {Switch.SLOT_TAKEN}
+        return self._switches - spent
+
+    async def _set_hours(self) -> None:
+        world = self._world
+        closed = {"hours": "Mon-Fri 8am-5pm", "holidays": [world.clock().astimezone(ZONE).date()]}
+        others = {key: value for key, value in world.practice.items() if key not in closed}
+        world.practice = others | closed if Switch.AFTER_HOURS in self._switches else others
+        await world.restart()

@@ -1,0 +1,266 @@
+"""One `ivr serve` worker under load, on loopback. Linux only, since it reads /proc.
+
+The callers and the stand-ins share this process, so latencies include their own delays.
+"""
+
+import argparse
+import asyncio
+import os
+import ssl
+import statistics
+import sys
+import time
+from collections import Counter
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+import httpx
+
+from benchmarks import history
+from benchmarks.crowd import (
+    FIRST_NAMES,
+    SURNAME_ENDS,
+    SURNAME_STARTS,
+    TASKS,
+    in_parallel,
+    new_errand,
+    run_errand,
+)
+from ivr.clock import system_clock
+from ivr.logs import configure_logging
+from ivr.sandbox.rsi import seed
+from ivr.sandbox.world import World
+from ivr.services.staff.accounts import Accounts
+from ivr.settings import Settings
+from ivr.storage.daily_counts import DailyCounts
+from tests.desk import PASSWORD, Desk
+from tests.postgres import Postgres
+from tests.servers import Server, stand_ins
+
+BUSY_CALLERS = 8
+CROWD, CROWD_CALLS = 300, 600
+PAUSE_SECONDS = (3, 9)
+"""To hear a question and answer it."""
+LOCAL_TURNS = (
+    "greeting",
+    "intent",
+    "existing_patient",
+    "name",
+    "reason",
+    "location",
+    "provider",
+    "anything_else",
+)
+"""Answers, in a booking, whose reply waits for no upstream."""
+CONSOLE_PAGES = ("/", "/closed", "/calls", "/calls?outcome=message", "/overview?days=30", "/audit")
+STORED_CALLS = 100_000
+PROVIDERS = 200
+
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Loading certificates costs more than a whole call.
+
+
+class Floor(Server):
+    command = (sys.executable, str(Path(__file__).with_name("floor.py")))
+
+
+def connection():
+    return httpx.AsyncClient(verify=NO_TLS, trust_env=False, limits=httpx.Limits(keepalive_expiry=60))
+
+
+def cpu_seconds(server):
+    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(server):
+    pages = int(Path(f"/proc/{server.process.pid}/statm").read_text().split()[1])
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def milliseconds(errands, keys=None):
+    return [1000 * seconds for e in errands for key, seconds in e.timings if keys is None or key in keys]
+
+
+def spread(times):
+    cuts = statistics.quantiles(times, n=100)
+    return f"median {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms, of {len(times)}"
+
+
+def verdict(met):
+    return "met" if met else "MISSED"
+
+
+class Bench:
+    def __init__(self, world, server, floor):
+        self.world, self.server, self.floor = world, server, floor
+        self.random = Random(1)
+        self.failures = Counter()
+        self.outrun = self.delivery_reports = 0
+        world.messages.http.event_hooks["request"].append(self._count_report)
+
+    async def _count_report(self, _request):
+        self.delivery_reports += 1
+
+    async def errand(self, task="book", **manner):
+        world, rsi = self.world, self.world.rsi
+        errand = new_errand(world, task, self.random)
+        async with connection() as http:
+            await run_errand(errand, world, self.server, http, self.random, **manner)
+        self.failures["failed webhooks"] += sum(each.failed for each in errand.call.phone.exchanges)
+        self.failures["apologies"] += "went wrong" in errand.call.everything_heard
+        unbooked = task == "book" and len(rsi.appointments_of(errand.patient)) != 1
+        # Many callers want the same few times, and one who keeps losing them is rightly given the desk.
+        outrun = "just been taken. I'll put you through" in errand.call.everything_heard
+        self.outrun += unbooked and outrun
+        self.failures["bookings not made"] += unbooked and not outrun
+        # The stand-in would otherwise fill up and slow down.
+        rsi.appointments = [visit for visit in rsi.appointments if visit.patient is not errand.patient]
+        rsi.patients = [patient for patient in rsi.patients if patient is not errand.patient]
+        rsi.requests.clear()
+        return errand
+
+    async def errands(self, at_once, total, tasks=("book",)):
+        done = []
+
+        async def one(number):
+            done.append(await self.errand(tasks[number % len(tasks)]))
+
+        await in_parallel(at_once, total, one)
+        return done
+
+    async def effort(self):
+        print("Questions and spoken words a task, one fact an answer (medians of 5):")
+        for task in TASKS:
+            errands = await self.errands(1, 5, [task])
+            questions = statistics.median(sum(key != "hold" for key, *_ in e.said) for e in errands)
+            words = statistics.median(len(e.call.everything_heard.split()) for e in errands)
+            print(f"  {task}: {questions} questions, {words} words")
+
+    async def cpu(self):
+        async def floor_call(_number):
+            async with connection() as http:
+                call = await self.floor.call("+15125550143", http)
+                for _ in range(12):
+                    await call.say("I would like to make an appointment")
+                await call.hang_up()
+
+        await self.errands(BUSY_CALLERS, 50)
+        await in_parallel(BUSY_CALLERS, 20, floor_call)
+        began = cpu_seconds(self.floor)
+        await in_parallel(BUSY_CALLERS, 400, floor_call)
+        floor = 1000 * (cpu_seconds(self.floor) - began) / (400 * 14)
+        began, reports_before = cpu_seconds(self.server), self.delivery_reports
+        errands = await self.errands(BUSY_CALLERS, 400)
+        await asyncio.sleep(4)  # The last calls' jobs.
+        spent = 1000 * (cpu_seconds(self.server) - began)
+        voice = sum(len(errand.call.phone.exchanges) for errand in errands)
+        print(f"CPU: {spent / len(errands):.0f} ms a booking call, and {floor:.2f} ms a webhook at the floor")
+        everything = voice + self.delivery_reports - reports_before
+        for name, count in (("webhook", everything), ("voice webhook, reports not counted", voice)):
+            times = spent / count / floor
+            print(f"  {spent / count:.1f} ms a {name}, {times:.1f} times the floor: {verdict(times <= 20)}")
+
+    async def crowd(self):
+        done, failures_before = [], self.failures.total()
+
+        async def one(number):
+            await asyncio.sleep(self.random.uniform(0, 20) if number < CROWD else 0)
+            done.append(await self.errand(pause=lambda: self.random.uniform(*PAUSE_SECONDS)))
+
+        await in_parallel(CROWD, CROWD_CALLS, one)
+        local, failures = milliseconds(done, LOCAL_TURNS), self.failures.total() - failures_before
+        met = statistics.quantiles(local, n=100)[98] < 250 and not failures
+        print(f"{CROWD} calls at once, with {failures} errors: {verdict(met)}")
+        print(f"  Turns with no upstream: {spread(local)}")
+        print(f"  All turns: {spread(milliseconds(done))}")
+        print(f"  Given the desk after losing slots to other callers: {self.outrun} of {CROWD_CALLS}")
+
+    async def memory(self):
+        sizes = []
+        for _ in range(5):
+            await self.errands(BUSY_CALLERS, 1000)
+            sizes.append(megabytes(self.server))
+        met = max(sizes) < 400 and sizes[-1] < 1.03 * sizes[0]
+        print(f"MB after each 1,000 calls: {', '.join(f'{size:.0f}' for size in sizes)}: {verdict(met)}")
+
+    async def size(self):
+        """The small database has just enough in it to fill each page."""
+        database = Settings.model_validate(self.server.settings).database(system_clock)
+        await database.migrate()
+        await Accounts(database).add("maria", PASSWORD)
+        await self.errands(BUSY_CALLERS, 100, ("book", "book", "look up", "cancel", "message"))
+        await history.fill(database, 500)
+        small = await self._times(database)
+        await history.fill(database, STORED_CALLS, first=500)
+        large = await self._times(database)
+        database.close()
+        print(f"Median ms with about 700 calls stored, and with {STORED_CALLS:,}:")
+        for name in small:
+            print(
+                f"  {name}: {small[name]:.1f}, {large[name]:.1f}: {verdict(large[name] <= 1.5 * small[name])}"
+            )
+
+    async def _times(self, database):
+        await DailyCounts(database, seed.ZONE).count_ended_calls()
+        await asyncio.sleep(10)
+        times = {"turn": statistics.median(milliseconds(await self.errands(1, 40)))}
+        desk = Desk(SimpleNamespace(network=httpx.AsyncHTTPTransport(), public_url=self.server.url))
+        await desk.log_in()
+        search = await desk.submit("/calls", number="512 555 0210")
+        pages = {f"/console{page}": page for page in CONSOLE_PAGES} | {"search by number": str(search.url)}
+        for name, page in pages.items():
+            samples = []
+            for _ in range(60):
+                began = time.perf_counter()
+                (await desk.get(page)).raise_for_status()
+                samples.append(1000 * (time.perf_counter() - began))
+            times[name] = statistics.median(samples)
+        await desk.aclose()
+        return times
+
+    async def providers(self):
+        few = await self.errands(1, 30)
+        surnames = [start + end for start in SURNAME_STARTS.split() for end in SURNAME_ENDS.split()]
+        for number, surname in enumerate(self.random.sample(surnames, PROVIDERS - len(seed.PROVIDERS))):
+            name = f"{self.random.choice(FIRST_NAMES.split())} {surname}"
+            seed.PROVIDERS += (replace(seed.PROVIDERS[number % 2], id=f"prv_{number}", name=name),)
+        await self.server.kill()
+        await self.server.start()
+        many = await self.errands(1, 30)
+        for name, keys in (("naming the provider", ["provider"]), ("any turn", None)):
+            before, after = (statistics.median(milliseconds(errands, keys)) for errands in (few, many))
+            print(f"Median ms for {name}: {before:.0f} with 4 providers, {after:.0f} with {PROVIDERS}")
+
+
+PARTS = ("effort", "size", "cpu", "crowd", "memory", "providers")
+
+
+async def main(parts, postgres):
+    configure_logging("ERROR")
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        world = World(folder)
+        world.messages.http = await stack.enter_async_context(connection())
+        if postgres:
+            world.settings["database_url"] = stack.enter_context(Postgres()).new_database()
+        upstreams = await stack.enter_async_context(stand_ins(world))
+        servers = [
+            await stack.enter_async_context(kind(world, folder, **upstreams)) for kind in (Server, Floor)
+        ]
+        bench = Bench(world, *servers)
+        for part in parts:
+            await getattr(bench, part)()
+        await world.messages.settle()
+        print(", ".join(f"{count} {name}" for name, count in bench.failures.items()))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--postgres", action="store_true")
+    options = parser.parse_args()
+    asyncio.run(main(options.only, options.postgres))

@@ -1,0 +1,88 @@
+"""The CPU time that understanding one utterance takes.
+
+Each utterance is a caller's opening words, which is the costliest place: it is screened, its request is
+found, and every question of a booking overhears it. The utterances are the line's own examples, or the
+English rows of any JSON-lines files that are named.
+"""
+
+import json
+import platform
+import random
+import statistics
+import sys
+import time
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+
+from ivr.dialogue import Attempt, Heard, Manner
+from ivr.flows.directory_choices import ReasonChoice, directory_choice
+from ivr.flows.fields import BirthDate, FullName
+from ivr.flows.request import Request
+from ivr.flows.times import When
+from ivr.services.rsi.models import Entry
+from speech.choices import Detail
+from speech.commands import read_command
+from speech.enquiries import read_topics
+from speech.locale import Locale
+from speech.meaning import Meaning
+from speech.patients import spot_patient, spot_seen_before
+from speech.words import LONGEST_UTTERANCE
+
+UTTERANCES = 1000
+LOCALE = Locale("en", "US")
+REASONS = ("Mole Check", "Acne", "Rash", "Full Skin Exam", "Ear Pain", "Ear Wax Removal", "Hearing Test")
+PROVIDERS = ("Priya Raman", "Jane Smith", "Marcus Smith", "Dr. Bob")
+LOCATIONS = ("Mueller Office", "Downtown Clinic")
+
+
+def utterances(labelled_files: list[str]) -> list[str]:
+    if labelled_files:
+        rows = (
+            json.loads(row) for file in labelled_files for row in Path(file).read_text("utf-8").splitlines()
+        )
+        return sorted({row["text"] for row in rows if row.get("locale", "en").startswith("en")})
+    examples = sorted((files("speech") / "languages/en/examples").iterdir(), key=lambda file: file.name)
+    return [line for file in examples for line in file.read_text("utf-8").splitlines() if line[:1] != "#"]
+
+
+def main() -> None:
+    meaning = Meaning.load()
+
+    def choice(detail: Detail, names: tuple[str, ...]):
+        return directory_choice(detail, detail, [Entry(id=name, name=name) for name in names])
+
+    request = Request(key="intent", meaning=meaning, just_booked=False, just_done=None, offered=())
+    overhearing = [
+        FullName(key="name"),
+        BirthDate(key="dob", day_first=False),
+        ReasonChoice(**vars(choice(Detail.REASON, REASONS)), meaning=meaning),
+        choice(Detail.LOCATION, LOCATIONS),
+        choice(Detail.PROVIDER, PROVIDERS),
+        When(key="when"),
+    ]
+
+    def milliseconds(text: str) -> float:
+        heard = Heard(text=text, at=datetime(2026, 3, 3, 9), locale=LOCALE, asked="intent")
+        began = time.process_time()
+        for read in (meaning.alarm, read_topics, read_command, spot_patient, spot_seen_before):
+            read(text, LOCALE)
+        request.read(heard, Attempt(Manner.PLAIN))
+        for question in overhearing:
+            question.overhear(heard, None)
+        return (time.process_time() - began) * 1000
+
+    lines = utterances(sys.argv[1:])
+    random.Random(1).shuffle(lines)
+    for warm_up in lines[:100]:
+        milliseconds(warm_up)
+    times = [milliseconds(line) for line in lines[100 : 100 + UTTERANCES]]
+    percentiles = statistics.quantiles(times, n=100)
+    longest = milliseconds(" ".join(lines[-300:])[:LONGEST_UTTERANCE])
+    print(f"{len(times)} utterances on {platform.machine()}, in ms of CPU each")
+    print(f"median {percentiles[49]:.1f}, p95 {percentiles[94]:.1f}, p99 {percentiles[98]:.1f}")
+    print(f"one of {LONGEST_UTTERANCE} characters: {longest:.0f}")
+
+
+if __name__ == "__main__":
+    main()

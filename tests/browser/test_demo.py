@@ -1,0 +1,85 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.harness import KATHERINE, MOLE_CHECK
+from tests.video import NEED, OPENING, PATIENT
+
+
+@pytest.fixture
+async def phone(page, demo_url):
+    await page.goto(demo_url)
+    await page.get_by_label("Read aloud").uncheck()
+    return page
+
+
+async def asked(page, key):
+    await expect(page.get_by_label("Transcript")).to_have_attribute("data-asking", key)
+
+
+async def answer(page, **answers):
+    for key, words in answers.items():
+        await asked(page, key)
+        await page.get_by_label("What you say").fill(words)
+        await page.keyboard.press("Enter")
+
+
+async def press(page, key, keys):
+    await asked(page, key)
+    for each in keys:
+        await page.get_by_label("Keypad").get_by_role("button", name=each).click()
+
+
+async def call_as(page, name):
+    await page.get_by_role("radio", name=name).check()
+    await page.get_by_role("button", name="Call", exact=True).click()
+
+
+async def test_booking_after_the_first_slot_is_taken_and_answering_the_reminder(phone):
+    await phone.get_by_label("Someone takes the slot first").check()
+    await call_as(phone, "Katherine")
+    await answer(phone, intent=f"{MOLE_CHECK} in two weeks", existing_patient="yes", name=KATHERINE["name"])
+    await press(phone, "dob", "11041958#")
+    await answer(phone, slot="the first one", confirm_booking="yes")
+    await press(phone, "slot", "1")
+    await answer(phone, confirm_booking="yes", confirm_text="yes", anything_else="no")
+    visit = phone.locator("#calendar li", has_text="Katherine Whitfield")
+    await expect(visit).to_contain_text(["booked"])
+    await expect(phone.get_by_label("Someone takes the slot first")).not_to_be_checked()
+
+    await phone.get_by_role("button", name="Jump ahead").click()
+    await expect(phone.get_by_label("Messages")).to_contain_text("Reply 1")
+    await phone.get_by_label("Reply by text").fill("1")
+    await phone.keyboard.press("Enter")
+    await expect(visit).to_contain_text(["confirmed"])
+
+
+async def test_a_video_visit_through_payment(phone):
+    messages = phone.get_by_label("Messages")
+    await call_as(phone, "Someone new")
+    await answer(
+        phone, **OPENING, confirm_caller_id="yes", need=NEED, city="Austin", age="34", language="yes"
+    )
+    await answer(phone, slot="the first", channel="WhatsApp", **PATIENT)
+    await expect(messages).to_contain_text("code")
+    await press(phone, "code", re.search(r"code is (\d+)", await messages.inner_text())[1] + "#")
+    async with phone.context.expect_page() as opened:
+        await messages.get_by_role("link").click()
+    checkout = await opened.value
+    await checkout.get_by_role("button", name="Pay").click()
+    await expect(checkout.locator("body")).to_contain_text("Status: paid")
+    await phone.bring_to_front()
+    await expect(messages.get_by_role("link", name="/requests/")).to_be_visible()
+
+
+async def test_a_message_left_after_hours_is_in_the_console(phone):
+    async with phone.expect_response("**/demo/switch"):
+        await phone.get_by_label("It is after hours").check()
+    await phone.get_by_role("button", name="I need a refill").click()
+    await expect(phone.get_by_label("Transcript")).to_contain_text("closed")
+    await answer(phone, confirm_message="yes")
+    await answer(phone, message="More of the cream, please", name=KATHERINE["name"], confirm_caller_id="yes")
+    async with phone.context.expect_page() as opened:
+        await phone.get_by_role("link", name="console").click()
+    await expect((await opened.value).get_by_role("article")).to_contain_text("More of the cream, please")

@@ -1,0 +1,62 @@
+import pytest
+
+from ivr.logs import configure_logging
+from ivr.sandbox.world import ShiftedClock
+from ivr.storage.database import Database
+from ivr.storage.vault import Vault
+from tests.harness import START, Line
+from tests.needs import lacking
+from tests.postgres import Postgres
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep calls in PostgreSQL instead of SQLite")
+
+
+@pytest.fixture(autouse=True)
+def production_logging():
+    """For every test, since an earlier one may have sent logs to a stream that is now closed."""
+    configure_logging()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not Postgres.programs:
+        lacking("PostgreSQL's server programs")
+    with Postgres(fsync=False) as server:
+        yield server
+
+
+@pytest.fixture
+def database_url(request, tmp_path):
+    if request.config.getoption("postgres"):
+        return request.getfixturevalue("postgres").new_database()
+    return f"sqlite:///{tmp_path / 'test.sqlite3'}"
+
+
+@pytest.fixture
+async def line(tmp_path, database_url):
+    line = Line(tmp_path, START)
+    line.settings["database_url"] = database_url
+    async with line.running():
+        yield line
+
+
+@pytest.fixture
+def clock():
+    return ShiftedClock(START)
+
+
+@pytest.fixture
+async def database(database_url, clock):
+    database = Database(database_url, Vault("k" * 32), clock)
+    await database.migrate()
+    yield database
+    database.close()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "database_url" in item.fixturenames:
+            item.add_marker("database")

@@ -1,0 +1,42 @@
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from ivr.runtime import assembly
+from ivr.sandbox.world import PUBLIC_URL
+from tests.desk import leave_message
+
+
+async def test_metrics_are_off_until_there_is_a_token_and_then_need_it(line):
+    async def status(**headers):
+        return (await line.http.get(f"{PUBLIC_URL}/metrics", headers=headers)).status_code
+
+    assert [await status(), await status(authorization="Bearer None")] == [404, 404]
+    line.settings["ivr_metrics_token"] = "scraper"
+    await line.restart()
+    tries = [await status(authorization=value) for value in ("", "Bearer other", "Bearer scraper")]
+    assert tries == [401, 401, 200]
+
+
+async def test_metrics_count_turns_calls_and_tasks(line):
+    line.settings["ivr_metrics_token"] = "scraper"
+    await line.restart()
+
+    async def scrape():
+        page = await line.http.get(f"{PUBLIC_URL}/metrics", headers={"Authorization": "Bearer scraper"})
+        families = text_string_to_metric_families(page.text)
+        return {sample.name: sample for family in families for sample in family.samples}
+
+    before = await scrape()
+    call = await leave_message(line, "please ring me")
+    after = await scrape()
+    turns = after["ivr_turn_seconds_count"].value - before["ivr_turn_seconds_count"].value
+    assert turns == sum("/status" not in exchange.url for exchange in call.phone.exchanges)
+    assert after["ivr_open_tasks"][1:3] == ({"kind": "message"}, 1)
+    assert after["ivr_calls_last_hour"][1:3] == ({"outcome": "message"}, 1)
+
+
+@pytest.mark.parametrize(("lease", "status"), [(10, 200), (0, 503)])
+async def test_a_worker_is_ready_only_while_it_takes_jobs(line, monkeypatch, lease, status):
+    monkeypatch.setattr(assembly, "LEASE_SECONDS", lease)
+    assert (await line.http.get(f"{PUBLIC_URL}/readyz")).status_code == status
+    assert (await line.http.get(f"{PUBLIC_URL}/healthz")).status_code == 200

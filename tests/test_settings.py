@@ -1,0 +1,83 @@
+import pytest
+
+from ivr.settings import SettingsError, load_practice, load_settings
+
+PRACTICE = (
+    'name = "Oak Street"\ntimezone = "America/Chicago"\ncountry = "us"\ntransfer_number = "(512) 555-0199"\n'
+)
+
+
+def test_a_practice_file_as_windows_saves_it(tmp_path):
+    file = tmp_path / "practice.toml"
+    file.write_text(PRACTICE, "utf-8-sig", newline="\r\n")
+    practice = load_practice(file)
+    assert (practice.transfer_number, practice.emergency_number) == ("+15125550199", "911")
+
+
+def test_values_as_people_type_them(tmp_path):
+    file = tmp_path / "practice.toml"
+    file.write_text("""
+        Name = "Oak Street"
+        TIMEZONE = "america/new york"
+        country = "USA"
+        transfer-number = 5125550199
+        holidays = ["July 5, 2027", "12/24/2027", 2027-01-01]
+        alert_numbers = "512.555.0191"
+        minimum_notice = "90 Min"
+        staff_only_ages = "13 to 17"
+        sound_alike_names = "No"
+        voice = "polly.ruth-neural"
+        [Hours]
+        MON = "9am-5PM"
+        tue-thu = ["8:30-12", "1-5"]
+    """)
+    practice = load_practice(file)
+    assert (practice.timezone.key, practice.country, practice.voice) == (
+        "America/New_York",
+        "US",
+        "Polly.Ruth-Neural",
+    )
+    assert [str(day) for day in practice.holidays] == ["2027-07-05", "2027-12-24", "2027-01-01"]
+    assert (practice.alert_numbers, practice.staff_only_ages) == (("+15125550191",), ((13, 17),))
+    assert (practice.minimum_notice.seconds, practice.sound_alike_names, len(practice.hours)) == (
+        5400,
+        False,
+        7,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (PRACTICE.replace("America/Chicago", "Central"), "timezone: use a time zone name"),
+        (PRACTICE.replace('"us"', '"Narnia"'), "country: use a two-letter"),
+        (PRACTICE.replace("(512) ", ""), "transfer_number: .*write the whole"),
+        (PRACTICE + "holydays = 1", "holydays: is not a setting; did you mean holidays"),
+        (PRACTICE + "[visit_types]\nnwe = 1", "visit_types: nwe: is not a setting; did you mean new"),
+        (PRACTICE.replace("America/Chicago", "EST"), "timezone: use a time zone name"),
+        (PRACTICE + 'hours = "whenever"', "hours: "),
+        (PRACTICE + 'holidays = ["Dec 25"]', "holidays: .*with its year"),
+        (PRACTICE + "minimum_notice = 2", "minimum_notice: write a number and a unit"),
+        (PRACTICE + 'voice = "Joanna"', "voice: use one of"),
+        (PRACTICE + 'greeting = "Hi from {clinic}"', "greeting: {clinic} cannot be used here"),
+        (PRACTICE + '[wording.en]\nsay.godbye = "Bye"', "did you mean say.goodbye"),
+        (PRACTICE + '[wording.en]\nsay.goodbye = "Bye {"', "say.goodbye: a { or } is not closed"),
+        (PRACTICE + "[wording.en]\nsay.goodbye = 3", "say.goodbye: write a sentence"),
+        (PRACTICE + '[wording.en]\nread_back.booking = "Okay?"', "must include {location}"),
+        (PRACTICE + '[wording.xx]\nsay.goodbye = "Bye"', "one of the line's languages"),
+        (PRACTICE + "name = ", "line 5|end of document"),
+    ],
+)
+def test_a_mistake_names_the_file_and_the_key(tmp_path, text, named):
+    file = tmp_path / "practice.toml"
+    file.write_text(text)
+    with pytest.raises(SettingsError, match=f"(?s)practice.toml.*({named})"):
+        load_practice(file)
+
+
+def test_bad_settings_are_named_without_their_values(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_text("IVR_SECRET_KEY=hunter2\nIVR_PUBLIC_URL=http://example.com\n")
+    with pytest.raises(SettingsError, match=r"(?s)IVR_PUBLIC_URL: use https.*IVR_SECRET_KEY") as error:
+        load_settings()
+    assert "hunter2" not in str(error.value)

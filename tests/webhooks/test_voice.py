@@ -1,0 +1,57 @@
+import pytest
+
+from ivr.sandbox.twilio import signature
+from ivr.sandbox.world import PUBLIC_URL
+from tests.harness import DESK, KATHERINE_PHONE
+
+FORM = {"CallSid": "CA1", "From": KATHERINE_PHONE, "FromCity": "", "SomethingNew": "é"}
+
+
+async def post(line, path, *, token=None, form=FORM):
+    signed = signature(token or line.settings["twilio_auth_token"], PUBLIC_URL + path, form)
+    return await line.http.post(PUBLIC_URL + path, data=form, headers={"X-Twilio-Signature": signed})
+
+
+async def test_every_webhook_refuses_a_forged_or_missing_signature(line):
+    routes = line.app.openapi()["paths"].items()
+    paths = [path for path, methods in routes if "post" in methods and not path.startswith("/console")]
+    assert {"/voice", "/voice/status", "/voice/fallback"} < set(paths)
+    for path in paths:
+        assert (await post(line, path, token="another token")).status_code == 403
+        assert (await line.http.post(PUBLIC_URL + path, data=FORM)).status_code == 403
+
+
+async def test_the_query_is_checked_as_it_was_sent(line):
+    assert (await post(line, "/voice?z=1&a=no+match%2C")).status_code == 200
+
+
+async def test_a_trailing_slash_is_not_redirected(line):
+    assert (await post(line, "/voice/")).status_code == 404
+
+
+@pytest.mark.parametrize("path", ["/voice/fallback", "/voice/answer?ask=dob&turn=3", "/voice/answer?turn=x"])
+async def test_a_turn_that_cannot_be_taken_goes_to_the_desk(line, path):
+    response = await post(line, path)
+    assert response.status_code == 200
+    assert f"<Number>{DESK}</Number>" in response.text
+
+
+async def test_a_name_stays_text(line):
+    line.practice["name"] = 'Ear & <Eye> "Clinic"\x07'
+    await line.restart()
+    assert 'Ear & <Eye> "Clinic".' in (await line.call()).heard
+
+
+async def test_every_question_takes_speech_and_keys_and_reports_silence(line):
+    call = await line.at_read_back()
+    for exchange in call.phone.exchanges:
+        for attribute in ('input="speech dtmf"', 'actionOnEmptyResult="true"', 'profanityFilter="false"'):
+            assert attribute in exchange.body
+
+
+async def test_the_greeting_has_hints_from_the_directory(line):
+    assert {"Priya Raman", "Mueller Office", "Mole Check"} <= set((await line.call()).phone.gather.hints)
+
+
+async def test_an_oversized_request_is_refused(line):
+    assert (await post(line, "/voice", form={**FORM, "SpeechResult": "a" * 70_000})).status_code == 413

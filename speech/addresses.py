@@ -10,6 +10,7 @@ import zipcodes
 
 from speech.locale import Locale, vocabulary
 from speech.numbers import dictated_words, read_digits, with_digits
+from speech.slips import with_slips_marked
 from speech.words import any_of, phrases, plain
 
 _ZIP_LENGTHS = (5, 9)
@@ -95,7 +96,8 @@ def _states(locale: Locale) -> dict[str, str]:
 
 def _written(text: str, locale: Locale) -> str:
     """Lower-case words and commas, with each dictated number as one word."""
-    said = " ".join(re.findall(r"\d/\d\b|[^\W_]+(?:'[^\W_]+)?|[,#]", with_digits(text, locale)))
+    said = with_digits(with_slips_marked(text, locale.language), locale)
+    said = " ".join(re.findall(r"\d/\d\b|[^\W_]+(?:'[^\W_]+)?|[,#]", said))
     for pattern, replacement in vocabulary(locale.language, "addresses")["rewrites"]:
         said = re.sub(pattern, replacement, said)
     said = re.sub(r"(?<=\b\d) , (?=\d\b(?!/))", " ", said)

@@ -8,6 +8,7 @@ from datetime import date
 from speech.date_layouts import DateParts, Group, best_readings, whole_date
 from speech.locale import Locale, vocabulary
 from speech.numbers import dictated_words
+from speech.slips import with_slips_marked
 from speech.words import phrases
 
 __all__ = ["DateParts", "keyed_birth_date", "read_birth_date", "spot_birth_date"]
@@ -67,7 +68,8 @@ def _prepared(text: str, locale: Locale, like_digits: Container[str] = ()) -> st
     """Plain words and digits, with "3rd" and "2000 and 9" each in one piece."""
     numbers = vocabulary(locale.language, "numbers")
     suffix = "|".join(set(numbers["ordinal_suffixes"].values()))
-    words = re.sub(rf"(?<=\d) ({suffix})\b", r"\1", " ".join(dictated_words(text, locale, like_digits)))
+    words = " ".join(dictated_words(with_slips_marked(text, locale.language), locale, like_digits))
+    words = re.sub(rf"(?<=\d) ({suffix})\b", r"\1", words)
     for said, written in vocabulary(locale.language, "birthdates")["rewrites"].items():
         words = re.sub(said, written, words)
     words = re.sub(

@@ -11,6 +11,7 @@ from jellyfish import metaphone
 from rapidfuzz import fuzz, process
 
 from speech.locale import Locale, vocabulary
+from speech.slips import with_slips_marked
 from speech.words import phrases, plain, plain_in
 
 _EXACT, _NEAR = 3, 2
@@ -77,7 +78,7 @@ def titled_name(text: str, locale: Locale) -> str | None:
 def read_position(text: str, count: int, locale: Locale) -> int | None:
     """Which of `count` options, counted from 0. Any word that might make it a date or a time gives None."""
     words = partial(phrases, locale.language, "choices")
-    said = plain(words("correction").split(plain(text))[-1])
+    said = plain(words("correction").split(plain(with_slips_marked(text, locale.language)))[-1])
     if words("not_position").search(said):
         return None
     places = {f"position_{n + 1}": n for n in range(_MOST_POSITIONS)}
@@ -241,7 +242,8 @@ _index = lru_cache(maxsize=64)(_Index)
 
 def _heard(text: str, language: str) -> list[str]:
     nouns = vocabulary(language, "choices")["nouns"]
-    said = phrases(language, "choices", "not_names").sub(" ", plain_in(text, language))
+    said = plain_in(with_slips_marked(text, language), language)
+    said = phrases(language, "choices", "not_names").sub(" ", said)
     return [nouns.get(word, word) for word in said.split()]
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from speech.locale import Locale, vocabulary
 from speech.numbers import dictated_words, read_digits
+from speech.slips import with_slips_marked
 from speech.words import fold, phrases, plain
 
 # Fewer digits than this, in a sentence, are counting something else.
@@ -72,7 +73,7 @@ def _with_channel_names(text: str, language: str) -> str:
 
 def _choices(text: str, language: str) -> tuple[set[str], set[str]]:
     """The channels that are asked for, and those that are refused."""
-    words = _with_channel_names(text, language)
+    words = _with_channel_names(with_slips_marked(text, language), language)
     names = re.compile(rf"\b(?:{'|'.join((*Channel, _SMS))})\b")
     refusals = phrases(language, "codes", "refusals")
     refused = set(names.findall(" ".join(refusals.findall(words))))

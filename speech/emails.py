@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from speech.locale import Locale, vocabulary
 from speech.numbers import with_digits
+from speech.slips import around_pause, with_slips_marked
 from speech.spelling import ordinary_words
 from speech.words import any_of, fold, phrases, plain
 
@@ -20,6 +21,26 @@ _MARKS = frozenset(".-_+@")
 
 def read_email(text: str, locale: Locale) -> str | None:
     """A dictated address. Recognisers mangle many, so it must be read back."""
+    before, _ = around_pause(text, locale.language)
+    # After a whole address, a pause can only lead to a correction.
+    is_unfinished = _address(before, locale) is None
+    return _address(with_slips_marked(text, locale.language, dictated=is_unfinished), locale)
+
+
+def written_email(text: str) -> str | None:
+    """The one address in a typed message."""
+    closed_up = re.sub(r" ?@ ?", "@", " ".join(text.lower().split()))
+    words = (word for word in re.split(r'[\s,;:<>()\[\]"]', closed_up) if "@" in word)
+    found = {_valid(re.sub(r"^\W+|(?<=\w)\W+$", "", word)) for word in words}
+    return found.pop() if len(found) == 1 else None
+
+
+def has_no_email(text: str, locale: Locale) -> bool:
+    has_none = phrases(locale.language, "emails", "no_email").search(plain(text))
+    return has_none is not None and read_email(text, locale) is None
+
+
+def _address(text: str, locale: Locale) -> str | None:
     language = locale.language
     tokens = _tokens(text, language)
     if len(tokens) > _MOST_TOKENS:
@@ -37,19 +58,6 @@ def read_email(text: str, locale: Locale) -> str | None:
     if sum(len(word) > 1 and word in ordinary_words(language) for word in name) > 2:
         return None
     return _valid(f"{''.join(name).strip('.-')}@{_completed(domain, language)}")
-
-
-def written_email(text: str) -> str | None:
-    """The one address in a typed message."""
-    closed_up = re.sub(r" ?@ ?", "@", " ".join(text.lower().split()))
-    words = (word for word in re.split(r'[\s,;:<>()\[\]"]', closed_up) if "@" in word)
-    found = {_valid(re.sub(r"^\W+|(?<=\w)\W+$", "", word)) for word in words}
-    return found.pop() if len(found) == 1 else None
-
-
-def has_no_email(text: str, locale: Locale) -> bool:
-    has_none = phrases(locale.language, "emails", "no_email").search(plain(text))
-    return has_none is not None and read_email(text, locale) is None
 
 
 def _valid(address: str) -> str | None:

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from speech.locale import Locale, vocabulary
 from speech.numbers import with_digits
+from speech.slips import around_pause, with_slips_marked
 from speech.spelling import ordinary_words, spelled_words
 from speech.words import any_of, fold, plain
 
@@ -40,10 +41,9 @@ def read_name(text: str, locale: Locale) -> Name | None:
     text = _tidied(text, locale)[:_REACH]
     if cues := list(_pattern(locale, "patient_cues").finditer(text)):
         text = text[cues[-1].end() :]
-    name = None
-    for attempt in _pattern(locale, "corrections").split(text):
-        name = _corrected(name, _marked_name(attempt, locale) or _name(attempt, locale))
-    return name
+    # Half a name after a pause may be the other half, so only a whole one replaces what came before.
+    again = _last_attempt(around_pause(text, locale.language)[1], locale)
+    return again if again and again.first and again.last else _last_attempt(text, locale)
 
 
 def spot_name(text: str, locale: Locale) -> Name | None:
@@ -60,6 +60,14 @@ def spot_name(text: str, locale: Locale) -> Name | None:
             if name and name.first and name.last:
                 return name
     return None if is_for_another else _name_after_yes(text, locale)
+
+
+def _last_attempt(text: str, locale: Locale) -> Name | None:
+    name = None
+    marked = with_slips_marked(text, locale.language, dictated=True)
+    for attempt in _pattern(locale, "corrections").split(marked):
+        name = _corrected(name, _marked_name(attempt, locale) or _name(attempt, locale))
+    return name
 
 
 def _name_after_yes(text: str, locale: Locale) -> Name | None:

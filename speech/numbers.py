@@ -6,6 +6,7 @@ from functools import cache
 from itertools import accumulate, groupby
 
 from speech.locale import Locale, vocabulary
+from speech.slips import around_pause, with_slips_marked
 from speech.words import any_of, fold, phrases, plain
 
 # A correction of this many digits can be a whole number said afresh.
@@ -21,14 +22,9 @@ def with_digits(text: str, locale: Locale) -> str:
 
 def read_digits(text: str, locale: Locale) -> str:
     """The digits of a dictated number, or "" if there are none."""
-    groups: list[str] = []
-    lead_in = ""
-    for is_number, run in groupby(dictated_words(text, locale), str.isdecimal):
-        if is_number:
-            groups = _continued(groups, lead_in, list(run), locale.language)
-        else:
-            lead_in = " ".join(run)
-    return "".join(groups)
+    before, after = (_digits(said, locale) for said in around_pause(text, locale.language))
+    # As many digits after a pause as before it are the same number, put right.
+    return after if len(before) == len(after) >= _SHORTEST_WHOLE_NUMBER else _digits(text, locale)
 
 
 def dictated_words(text: str, locale: Locale, like_digits: Container[str] = ()) -> list[str]:
@@ -37,13 +33,23 @@ def dictated_words(text: str, locale: Locale, like_digits: Container[str] = ()) 
     Homophones count beside digits, and beside the words in `like_digits`.
     """
     language = locale.language
-    spaced = re.sub(
-        r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)", " ", plain(_without_exclamation(text, language))
-    )
+    said = plain(_without_exclamation(with_slips_marked(text, language, dictated=True), language))
+    spaced = re.sub(r"(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)", " ", said)
     words = phrases(language, "numbers", "asides").sub("_", spaced).split()
     words = [word for word in words if word.isascii() or not word.isdecimal()]
     words = with_digits(" ".join(_with_round_hundreds(words, language)), locale).split()
     return _with_repeats(_with_homophones(words, like_digits, language), language)
+
+
+def _digits(text: str, locale: Locale) -> str:
+    groups: list[str] = []
+    lead_in = ""
+    for is_number, run in groupby(dictated_words(text, locale), str.isdecimal):
+        if is_number:
+            groups = _continued(groups, lead_in, list(run), locale.language)
+        else:
+            lead_in = " ".join(run)
+    return "".join(groups)
 
 
 @cache

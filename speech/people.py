@@ -8,6 +8,7 @@ from typing import Literal
 from speech.birthdates import read_birth_date
 from speech.locale import Locale, vocabulary
 from speech.numbers import with_digits
+from speech.slips import with_slips_marked
 from speech.words import any_of, phrases, plain
 
 Gender = Literal["male", "female", "other"]
@@ -19,7 +20,8 @@ _OLDEST = 120
 def read_age(text: str, locale: Locale, today: date) -> int | None:
     """Whole years, from an answer to "How old is the patient?"."""
     language = locale.language
-    attempts = phrases(language, "people", "corrections").split(_with_ages_as_digits(text, locale))
+    marked = with_slips_marked(text, language)
+    attempts = phrases(language, "people", "corrections").split(_with_ages_as_digits(marked, locale))
     words = next((said for said in reversed(attempts) if re.search(r"\d", said)), "")
     mentions = list(_rule("age", language).finditer(words))
     if worded := [found for found in mentions if found["unit"] or found["upcoming"]]:
@@ -43,7 +45,7 @@ def spot_age(text: str, locale: Locale) -> int | None:
 def read_gender(text: str, locale: Locale) -> Gender | None:
     """The word itself outweighs a hint such as "my son"."""
     language = locale.language
-    words = phrases(language, "people", "not_gender").sub("_", plain(text))
+    words = phrases(language, "people", "not_gender").sub("_", plain(with_slips_marked(text, language)))
     attempts = phrases(language, "people", "corrections").split(words)
     for strength in ("words", "hints"):
         for attempt in reversed(attempts):

@@ -6,6 +6,7 @@ from functools import cache
 import babel
 
 from speech.locale import Locale, vocabulary
+from speech.slips import with_slips_marked
 from speech.spelling import ordinary_words
 from speech.words import any_of, fold, phrases, plain
 
@@ -59,7 +60,7 @@ def read_city(text: str, locale: Locale) -> str | None:
     if city := spot_city(text, locale):
         return city
     language = locale.language
-    for attempt in reversed(phrases(language, "places", "corrections").split(fold(text))):
+    for attempt in reversed(_attempts(fold(text), language)):
         for clause in map(plain, [*re.split(r"[,;?!]", attempt), attempt]):
             words = _rule("after_city", language).sub("", _rule("before_city", language).sub("", clause))
             if city := _city(words, text, language):
@@ -99,8 +100,12 @@ def _only(values: set[str]) -> str | None:
 
 def _last_said(words: str, language: str) -> str:
     """The words from the last correction on, if they name a place."""
-    attempts = phrases(language, "places", "corrections").split(words)
+    attempts = _attempts(words, language)
     return next((said.strip() for said in reversed(attempts) if _rule("place", language).search(said)), words)
+
+
+def _attempts(words: str, language: str) -> list[str]:
+    return phrases(language, "places", "corrections").split(with_slips_marked(words, language))
 
 
 def _without_denied(words: str, kind: str, language: str) -> str:

@@ -9,6 +9,7 @@ from itertools import takewhile
 from rapidfuzz import fuzz
 
 from speech.locale import Locale, vocabulary
+from speech.slips import with_slips_marked
 from speech.words import fold, phrases, plain
 
 _LONGEST_CHUNK = 3
@@ -90,7 +91,7 @@ def _pieces(text: str, language: str) -> list[_Piece]:
 
 def _cleaned(text: str, language: str) -> str:
     """Plain words, with each example reduced to its letter and each correction to "_"."""
-    words = plain(text)
+    words = plain(with_slips_marked(text, language, dictated=True))
     words = phrases(language, "spelling", "restarts").split(words)[-1].strip()
     words = re.sub(rf"^(?:{phrases(language, 'spelling', 'openers').pattern} ?)+", "", words)
     for name, letter in vocabulary(language, "spelling")["long_names"].items():

@@ -8,6 +8,7 @@ from typing import Any
 
 from speech.locale import Locale, vocabulary
 from speech.numbers import with_digits
+from speech.slips import with_slips_marked
 from speech.when.terms import Mark
 
 
@@ -63,7 +64,7 @@ def scan(text: str, locale: Locale, *, asked: bool) -> Iterator[Found]:
 
 @lru_cache(maxsize=64)
 def _rewritten(text: str, locale: Locale, asked: bool) -> str:
-    text = with_digits(text, locale)
+    text = with_digits(with_slips_marked(text, locale.language), locale)
     for stage in ("spelling", "unrelated", "asked" if asked else "overheard", "synonyms"):
         for pattern, replacement in _rewrites(locale.language, stage):
             if pattern.search(text):

@@ -25,6 +25,9 @@ is_bare_position = _cue("bare_position")
 """Whether "the first" is all that was said, and so is no date."""
 means_same_time = _cue("same_time")
 declines = _cue("declining")
+is_bare_no = _cue("bare_no")
+asks_for_recap = _cue("recap")
+"""Whether the words ask for the day, time or provider that was just said, and for nothing else."""
 names_other_phone = _cue("other_phone")
 opens_with_yes = _cue("opening_yes")
 withdraws = _cue("withdrawing")

@@ -6,6 +6,7 @@ from ivr.dialogue import Heard, Phrase, ReadBack, YesNo
 from ivr.flows.identify import SEEN_BEFORE, has_been_seen, identify
 from ivr.flows.line import IS_NEW, JUST_BOOKED, PLACE, Call, Outcome
 from ivr.flows.patient import check_same_patient
+from ivr.flows.recap import remember_booking
 from ivr.flows.register import register
 from ivr.flows.request import switch_to
 from ivr.flows.safety import offer_sooner_help
@@ -69,7 +70,9 @@ def schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -
                 call.mark(Outcome.BOOKED)
                 call.keep(JUST_BOOKED, True)
                 call.announce("booked", start=slot.start, who=subject(call, patient))
-                return write.as_appointment(booking.appointment_id)
+                booked = write.as_appointment(booking.appointment_id)
+                remember_booking(call, patient, booked)
+                return booked
             call.reopen()
             call.withdraw(WatchMove)
         call.announce("slot_taken")

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from ivr.dialogue import Failed, Heard, Note, Scope, Script
 from ivr.dialogue.script import GOODBYE, PERSON, STUCK
-from ivr.flows import appointments, book, info, move, safety, update
+from ivr.flows import appointments, book, info, move, recap, safety, update
 from ivr.flows.desk import HANDOVER, give_up, to_desk
 from ivr.flows.handover import hand_over
 from ivr.flows.language import language_wanted, offer_other_language
@@ -102,10 +102,11 @@ SCRIPT = Script(
         GOODBYE: goodbye,
         NEVER_MIND: never_mind,
         info.ASIDE: info.answer_in_passing,
+        recap.ASIDE: recap.say_again,
         **safety.ASIDES,
     },
     language=language_wanted,
     screen=safety.screen,
-    side_question=info.side_question,
+    side_question=lambda call, heard: recap.side_question(call, heard) or info.side_question(call, heard),
     notice=notice,
 )

@@ -17,7 +17,7 @@ from ivr.dialogue import (
 from ivr.flows.line import OPENINGS
 from ivr.services.rsi.models import Directory, Slot
 from speech.choices import Browse, Detail, match_names, read_browse, wants_other
-from speech.cues import is_bare_position, is_query, means_same_time, split_move
+from speech.cues import is_bare_no, is_bare_position, is_query, means_same_time, split_move
 from speech.intents import Intent
 from speech.when import Wish, read_wish
 from speech.when.wish import Stretch
@@ -91,7 +91,7 @@ class SlotChoice(Choice[SlotAnswer]):
     def match(
         self, heard: Heard, among: Sequence[Option[SlotAnswer]], *, asked: bool
     ) -> Sequence[Option[SlotAnswer]]:
-        """The offers that the words describe. Words that fit them all are a new wish instead."""
+        """The offers that the words describe. Words that fit them all, or rule one out, are a new wish."""
         offered = [(option, option.value) for option in among if isinstance(option.value, Slot)]
         fitting = [option for option, slot in offered if points_at(heard, slot.start)]
         names = [self.directory.name_of(slot.provider_id) for _, slot in offered]
@@ -99,7 +99,9 @@ class SlotChoice(Choice[SlotAnswer]):
             theirs = [option for (option, _), name in zip(offered, names, strict=True) if name in named]
             timed = read_wish(heard.text, heard.locale, heard.at, asked=False)
             fitting = [option for option in theirs if option in fitting or not timed]
-        return fitting if len(fitting) < len(self.slots) else []
+        wish = read_wish(heard.text, heard.locale, heard.at)
+        rules_out = wish and wish.refused and len(fitting) > 1
+        return [] if rules_out or len(fitting) == len(self.slots) else fitting
 
     def browse(
         self, wish: Browse | None, page: Sequence[Option[SlotAnswer]], attempt: Attempt
@@ -109,6 +111,8 @@ class SlotChoice(Choice[SlotAnswer]):
     def read(self, heard: Heard, attempt: Attempt) -> SlotAnswer | Partly | None:
         if heard.keys == VIDEO_KEY:
             return Intent.TELEHEALTH
+        if is_bare_no(heard.text, heard.locale):
+            return Browse.NONE
         answer = super().read(heard, attempt)
         if (
             isinstance(answer, Browse)

@@ -338,3 +338,55 @@ async def test_a_provider_with_no_openings_widens_to_the_others(line):
     call = await line.verified("a mole check with Dr. Bob next week")
     assert "Dr. Bob has no openings" in call.heard
     assert call.asking in ("location", "slot")
+
+
+async def test_a_bare_no_to_the_offers_brings_others(line):
+    call = await line.at_offers()
+    await call.answer(slot="no thanks")
+    assert "didn't catch" not in call.heard
+    await call.answer(slot="the first one", confirm_booking="yes")
+    assert line.starts()[0] not in (at(10, 15, 30), at(11, 16), at(12, 15, 30))
+
+
+async def test_a_day_ruled_out_at_the_offers_is_not_offered_again(line):
+    call = await line.at_offers()
+    await call.answer(slot="I can't make that Tuesday")
+    await call.answer(slot="Thursday", confirm_booking="no")
+    assert "Tuesday" not in call.heard
+    await call.answer(confirm_booking="yes")
+    assert line.starts() == [at(11, 16)]
+
+
+async def test_slips_are_put_right_at_each_question(line):
+    call = await line.call()
+    await call.answer(
+        intent=f"{MOLE_CHECK} next week after 3",
+        existing_patient="yes",
+        name="Robert O'Neill, what am I saying, Katherine Whitfield",
+        dob="November 5th, hang on, 4th, 1958",
+        slot="Tuesday, I tell a lie, Thursday",
+        confirm_booking="yes, hang on, make that Wednesday",
+    )
+    assert line.starts() == []
+    await call.answer(confirm_booking="yes")
+    assert line.starts() == [at(11, 16)]
+
+
+@pytest.mark.parametrize("words", ["what time was that again?", "sorry, who is that with", "when is it"])
+async def test_a_new_booking_is_said_again_on_request(line, words):
+    call = await line.at_read_back()
+    await call.answer(confirm_booking="yes")
+    for question, answer in (("confirm_text", "no"), ("anything_else", "that's the lot")):
+        await call.answer(**{question: words})
+        assert "March 12th at 3:30 in the afternoon with Priya Raman" in call.heard
+        await call.answer(**{question: answer})
+    assert call.phone.ended
+    assert line.starts() == [at(12, 15, 30)]
+
+
+async def test_a_booking_that_has_since_been_cancelled_is_not_said_again(line):
+    call = await line.at_read_back()
+    await call.answer(confirm_booking="yes", confirm_text="no", anything_else="cancel my appointment")
+    await call.answer(confirm_cancel="yes", anything_else="who is that with")
+    assert "has an appointment" not in call.heard
+    assert line.starts() == []

@@ -63,7 +63,10 @@ async def test_booking_with_its_text_and_reminder(line, spanish):
     )
     await call.answer(when="mañana por la mañana", slot="mejor el doce de marzo a las tres y media")
     assert "el jueves 12 de marzo a las 3:30 de la tarde" in call.heard
-    await call.answer(confirm_booking="sí, por favor", confirm_text="claro", anything_else="no, gracias")
+    await call.answer(confirm_booking="sí, por favor", confirm_text="claro")
+    await call.answer(anything_else="Perdón, ¿a qué hora me dijo?")
+    assert "12 de marzo a las 3:30" in call.heard
+    await call.answer(anything_else="no, gracias")
     [visit] = line.visits("José", "García-López")
     assert (visit.start, visit.procedure.name) == (at(12, 15, 30), "Mole Check")
     await line.wait((at(11, 16) - line.clock()).total_seconds())

@@ -252,6 +252,9 @@ def test_a_weekday_gone_from_the_week_on_offer_is_the_next_one():
     [
         "3",
         "good morning",
+        "morning love, I'd like to be seen",
+        "hello, afternoon, can I book",
+        "morning I've a mole to be looked at",
         "one moment",
         "right now",
         "the second",
@@ -336,3 +339,8 @@ def test_a_stored_wish_is_small_and_unchanged():
 def test_days_named_by_the_turn_of_the_year(text, first, last):
     days = list(read_wish(text, Locale("en", "US"), datetime(2026, 12, 21, 9)).days)
     assert (f"{days[0]:%m-%d}", f"{days[-1]:%m-%d}") == (first, last)
+
+
+@pytest.mark.parametrize("text", ["yes, morning, please", "oh, morning, I think"])
+def test_a_part_of_the_day_after_an_answer_is_no_greeting(text):
+    assert read(text, asked=False) == read("in the morning")

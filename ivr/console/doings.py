@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 
 from ivr.console.labels import label
 from ivr.runtime.worker import Outcome
-from ivr.services.calls import UnheardChange
+from ivr.services.calls import took_effect
 from ivr.services.doctorsa.operations import CancelVideoVisit, FollowUp
 from ivr.services.messaging.operations import Delivery, Text
 from ivr.services.rsi import operations as rsi
@@ -47,7 +47,7 @@ def _change(job: PastWork) -> Doing:
     if job.outcome is None:
         return Doing(job.at, what, "under way")
     outcome = Outcome.model_validate_json(job.outcome)
-    if UnheardChange(change=change, result=outcome.result, failure=outcome.failure, announced=False).was_done:
+    if took_effect(change, outcome.result, outcome.failure):
         return Doing(job.at, what, "done")
     state = "outcome unknown" if outcome.failure and outcome.failure.trouble.leaves_doubt else "not done"
     trace = f" (RSI trace {outcome.failure.trace_id})" if outcome.failure and outcome.failure.trace_id else ""

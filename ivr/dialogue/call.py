@@ -22,12 +22,13 @@ from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from ivr.dialogue.choices import Choice, ReadBack
 from ivr.dialogue.events import Heard
+from ivr.dialogue.memory import Memory
 from ivr.dialogue.operations import Failed, Failure, Operation, Trouble
 from ivr.dialogue.phrases import Phrase, Render
 from ivr.dialogue.questions import Partly, Question
-from ivr.dialogue.record import Answers, Fact, Record, Scope, Unheard, Work
+from ivr.dialogue.record import Answers, Fact, Record, Scope, Stored, Unheard
 from ivr.dialogue.stops import Ends, NeedsAnswer, NeedsDial, NeedsResult, RunAgain
-from ivr.dialogue.values import decode, encode, fingerprint
+from ivr.dialogue.values import decode, encode
 from speech.locale import Locale
 
 S = TypeVar("S")
@@ -74,13 +75,15 @@ class Call(Generic[S]):
         self._now = now
         self._render = render
         self._effects = effects
-        self._flow = Scope.ASIDE if record.aside else Scope.TASK
+        self._memory = Memory(record, now, effects.operations)
+        self._flow = self._memory.scope(Scope.TASK)
         self._spoken = record.noticed.get(self._flow, [])
         self._noticed: list[str] = []
         self._relied_on: list[str] = []
 
     def run(self, flow: Callable[[Self], None]) -> None:
         self._record.noticed[self._flow] = self._noticed
+        self._record.proposed = None
         flow(self)
 
     @property
@@ -90,6 +93,11 @@ class Call(Generic[S]):
     @property
     def tasks_done(self) -> int:
         return self._record.tasks_done
+
+    @property
+    def task_id(self) -> int:
+        """Unlike the count of tasks done, it changes when the caller starts over."""
+        return self._record.task_began
 
     @property
     def has_written(self) -> bool:
@@ -119,7 +127,7 @@ class Call(Generic[S]):
     def ask(self, question: Question[T], *, about: object = None) -> T:
         answer = self.known(question, about=about)
         if answer is None:
-            raise NeedsAnswer(question, self._name(question), fingerprint(about))
+            raise NeedsAnswer(question, self._name(question), self._record.fingerprint(about))
         return answer
 
     def choose(self, choice: Choice[T], *, about: object = None) -> T:
@@ -130,9 +138,9 @@ class Call(Generic[S]):
 
     def known(self, question: Question[T], *, about: object = None) -> T | None:
         """The answer, if the caller has given or volunteered it."""
-        name, subject = self._name(question), fingerprint(about)
+        name, subject = self._name(question), self._record.fingerprint(about)
         self._relied_on.append(name)
-        fact = self._fact(name, subject)
+        fact = self._memory.fact(name, subject)
         answer = question.load(fact.value) if fact and fact.whole else None
         for remark in self._new_remarks(name):
             found = None if name in self._record.sealed else question.overhear(remark, answer)
@@ -149,13 +157,15 @@ class Call(Generic[S]):
 
     def assume(self, question: Question[T], answer: T, *, about: object = None) -> None:
         """Answer a question for the caller, unless they have answered it themselves."""
-        name, subject = self._name(question), fingerprint(about)
-        if self._fact(name, subject) is None:
+        name, subject = self._name(question), self._record.fingerprint(about)
+        if self._memory.fact(name, subject) is None:
             self.settle(question, name, subject, answer, turn=0)
 
     def revise(self, question: Question[T], answer: T | Partly) -> NoReturn:
         """Change or reopen an earlier answer, and take the call from the top with it."""
-        self.settle(question, self._name(question), fingerprint(None), answer, turn=self._record.turn)
+        self.settle(
+            question, self._name(question), self._record.fingerprint(None), answer, turn=self._record.turn
+        )
         raise RunAgain
 
     def forget(self, *questions: Question[Any] | Note[Any]) -> None:
@@ -172,7 +182,7 @@ class Call(Generic[S]):
         self._record.facts[name] = fact = Fact(
             value=value,
             about=about,
-            scope=self._scope(question.scope),
+            scope=self._memory.scope(question.scope),
             turn=turn,
             whole=not isinstance(found, Partly),
             consent=isinstance(question, ReadBack) and found is True,
@@ -182,16 +192,16 @@ class Call(Generic[S]):
     # Remembering
 
     def recall(self, note: Note[T], *, about: object = None) -> T | None:
-        fact = self._fact(self._name(note), fingerprint(about))
+        fact = self._memory.fact(self._name(note), self._record.fingerprint(about))
         return decode(note.kind, fact.value) if fact else None
 
     def keep(self, note: Note[T], value: T, *, about: object = None) -> None:
-        fact = Fact(value=encode(value), about=fingerprint(about), scope=note.scope, turn=0)
+        fact = Fact(value=encode(value), about=self._record.fingerprint(about), scope=note.scope, turn=0)
         self._record.facts[self._name(note)] = fact
 
     def mark(self, outcome: str) -> None:
         """Record something that the call has achieved."""
-        if self._is_new(fingerprint("outcome", outcome)):
+        if self._is_new(self._record.fingerprint("outcome", outcome)):
             self._record.outcomes.append(outcome)
 
     def unmark(self, outcome: str) -> None:
@@ -207,12 +217,12 @@ class Call(Generic[S]):
         """From a script's `notice`: a word in reply, before the question is put again."""
         self._effects.notices.append(Notice(Phrase(f"say.{key}", values)))
 
-    def say_once(self, scope: Scope, key: str, /, **values: object) -> None:
-        """Like `say`, for what later tasks need not hear again."""
+    def say_once(self, scope: Scope, key: str, /, *, firm: bool = False, **values: object) -> None:
+        """Like `say`, or `announce` if it is firm, for what later tasks need not hear again."""
         said = Note(f"said {key}", bool, scope)
         if not self.recall(said, about=values):
             self.keep(said, True, about=values)
-            self.say(key, **values)
+            self._notice(Notice(Phrase(f"say.{key}", values), firm=firm))
 
     def say_in(self, locale: Locale, key: str, /, **values: object) -> None:
         self._notice(Notice(Phrase(f"say.{key}", values), locale=locale))
@@ -229,49 +239,47 @@ class Call(Generic[S]):
 
     def fetch(self, operation: Operation[T], *, about: object = None) -> T:
         """The operation's result, or `Failed`. It runs once for each `about`."""
-        key, work = self._work(operation, about)
-        if not work.done:
-            raise NeedsResult(operation, key)
-        if work.failure is not None:
-            failure = Failure.model_validate(work.failure)
-            raise Failed(failure.trouble, failure.trace_id)
-        if work.id not in self._effects.results:
-            self._effects.results[work.id] = decode(operation.result_type(), work.result)
-        result: T = self._effects.results[work.id]
-        return result
+        return self._result(operation, self._memory.work(operation, about))
 
     def prepare(self, operation: Operation[Any]) -> None:
         """Start on something that will be fetched later, while the caller is speaking."""
-        self._work(operation, None)
+        self._memory.work(operation, None)
 
     def post(self, operation: Operation[None], *, about: object = None) -> None:
         """Have something done, once, without waiting for it."""
-        _, work = self._work(operation, about)
-        work.done = True
-        self._effects.posted.add(work.id)
+        key = self._memory.work(operation, about)
+        self._record.work[key].done = True
+        self._effects.posted.add(self._record.work[key].id)
 
     def commit(
         self, write: Operation[T], read_back: ReadBack, *, pledge: Operation[None] | None = None
     ) -> T | None:
-        """Read a write back and perform it on a yes. None is a no. A pledge is made along with it."""
-        if self._key(write, None) not in self._record.work:
-            if not self._consents(write, read_back):
+        """Read a write back and perform it on a yes. None is a no. A pledge is made along with it.
+
+        A task makes one write of each kind, unless it calls `reopen`.
+        """
+        record = self._record
+        if (key := self._memory.sent(write)) is None:
+            record.proposed = Stored(kind=write.kind, fields=encode(write))
+            agreed, record.proposed = self._consents(write, read_back), None
+            if not agreed:
                 return None
             self.seal()
-            self._record.unheard = Unheard(work_id=self._work(write, None)[1].id, kind=write.kind)
+            key = self._memory.send(write)
+            record.unheard = Unheard(work_id=record.work[key].id, kind=write.kind)
             if pledge:
                 self.pledge(pledge)
-        _, work = self._work(write, None)
-        if (unheard := self._record.unheard) and unheard.work_id == work.id:
+        work = record.work[key]
+        if (unheard := record.unheard) and unheard.work_id == work.id:
             unheard.announced = work.done and work.failure != encode(Failure(trouble=Trouble.LATE))
-        return self.fetch(write)
+        return self._result(write, key)
 
     def pledge(self, operation: Operation[None]) -> None:
-        """Have this done when the call ends, unless it has been withdrawn by then."""
-        self._record.pledges[operation.kind] = encode(operation)
+        """Have this done when the call ends, unless this task has withdrawn it by then."""
+        self._record.pledges[self._record.pledge_key(operation.kind)] = encode(operation)
 
     def withdraw(self, pledge: type[Operation[None]]) -> None:
-        self._record.pledges.pop(pledge.kind, None)
+        self._record.pledges.pop(self._record.pledge_key(pledge.kind), None)
 
     def seal(self) -> None:
         """Something has been done on the answers so far, so they can no longer be corrected."""
@@ -279,13 +287,14 @@ class Call(Generic[S]):
             self._record.wrote_at, self._record.sealed = self._record.turn, list(self._relied_on)
 
     def reopen(self) -> None:
-        """Allow corrections again, after a write that changed nothing."""
+        """Allow corrections and another write, after one that changed nothing or is done with."""
         self._record.wrote_at, self._record.sealed = None, []
+        self._memory.forget_writes()
 
     def dial(self, number: str, briefing: Sequence[Phrase], spoken_in: Locale) -> bool:
         """Put the caller through, and return whether anyone answered."""
         name = f"dial {number}"
-        if fact := self._fact(name, ""):
+        if fact := self._memory.fact(name, ""):
             return bool(fact.value)
         raise NeedsDial(number, name, [self._render(phrase, spoken_in) for phrase in briefing])
 
@@ -322,10 +331,11 @@ class Call(Generic[S]):
     def forget_patient(self) -> None:
         self._record.forget(Scope.PATIENT)
 
-    def hand_back(self) -> None:
-        """Let the interrupted question have the words that began this aside."""
-        if self.prompted_by:
-            self._record.put_off.append(self.prompted_by)
+    def hand_back(self, words: str | None = None) -> None:
+        """Let the interrupted question have the words that began this aside, or these later ones."""
+        if heard := self.prompted_by:
+            later = {"text": words, "turn": self._record.turn} if words else {}
+            self._record.put_off.append(heard.model_copy(update=later))
 
     def step_aside(self, name: str, heard: Heard) -> None:
         self._record.begin_aside(name, heard)
@@ -334,6 +344,18 @@ class Call(Generic[S]):
         """Begin an aside from within a flow, over words that have already been taken as an answer."""
         self.step_aside(aside, Heard(text=words, at=self._now, locale=self.locale, answered=True))
         raise RunAgain
+
+    def _result(self, operation: Operation[T], key: str) -> T:
+        work = self._record.work[key]
+        if not work.done:
+            raise NeedsResult(operation, key)
+        if work.failure is not None:
+            failure = Failure.model_validate(work.failure)
+            raise Failed(failure.trouble, failure.trace_id, operation.summary)
+        if work.id not in self._effects.results:
+            self._effects.results[work.id] = decode(operation.result_type(), work.result)
+        result: T = self._effects.results[work.id]
+        return result
 
     def _consents(self, write: Operation[Any], read_back: ReadBack) -> bool:
         about = (write, read_back.details)
@@ -348,7 +370,7 @@ class Call(Generic[S]):
         return self.ask(read_back, about=about) if corrected and not agreed else agreed
 
     def _notice(self, notice: Notice) -> None:
-        if self._is_new(fingerprint(notice.phrase)):
+        if self._is_new(self._record.fingerprint(notice.phrase)):
             self._effects.notices.append(notice)
 
     def _is_new(self, mark: str) -> bool:
@@ -364,28 +386,6 @@ class Call(Generic[S]):
             record.overheard[name] = fresh[-1].turn
         return fresh
 
-    def _work(self, operation: Operation[Any], about: object) -> tuple[str, Work]:
-        record, key = self._record, self._key(operation, about)
-        if key not in record.work:
-            if operation.replaces_earlier:
-                record.work = {k: work for k, work in record.work.items() if work.kind != operation.kind}
-            scope = self._scope(operation.scope)
-            record.work[key] = Work(
-                id=f"{record.turn}.{key}", kind=operation.kind, scope=scope, since=self._now
-            )
-            self._effects.operations[record.work[key].id] = operation
-        return key, record.work[key]
-
-    def _key(self, operation: Operation[Any], about: object) -> str:
-        return fingerprint(operation.kind, operation, about)
-
-    def _fact(self, name: str, about: str) -> Fact | None:
-        fact = self._record.facts.get(name)
-        return fact if fact and fact.about == about else None
-
     def _name(self, subject: Question[Any] | Note[Any]) -> str:
         in_aside = isinstance(subject, Question) and self._flow is Scope.ASIDE
         return f"aside {subject.name}" if in_aside else subject.name
-
-    def _scope(self, scope: Scope) -> Scope:
-        return self._flow if scope is Scope.TASK else scope

@@ -31,6 +31,11 @@ class Operation(Value, Generic[R]):
     seconds: ClassVar[int] = 25
     """How long a caller is kept on hold for it."""
 
+    @property
+    def summary(self) -> str:
+        """What it does, for staff."""
+        return self.kind
+
     @classmethod
     def result_type(cls) -> Any:
         base = next(base for base in cls.__mro__ if Operation in base.__bases__)
@@ -62,7 +67,8 @@ class Failure(Value):
 class Failed(Exception):
     """Raised by an operation's handler, and again in the flow that asked for it."""
 
-    def __init__(self, trouble: Trouble, trace_id: str | None = None) -> None:
+    def __init__(self, trouble: Trouble, trace_id: str | None = None, summary: str = "") -> None:
         super().__init__(trouble)
         self.trouble = trouble
         self.trace_id = trace_id
+        self.summary = summary

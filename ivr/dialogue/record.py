@@ -2,12 +2,16 @@
 
 from datetime import datetime
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel, JsonValue, model_validator
 
+from ivr.dialogue import format_1
 from ivr.dialogue.events import Heard
+from ivr.dialogue.values import fingerprint
 from speech.locale import Locale
+
+WRITE = "write "
 
 
 class Scope(IntEnum):
@@ -57,6 +61,8 @@ class Asking(BaseModel):
     """The statement that went with it."""
     guided: bool = False
     """The caller asked for help."""
+    keyed: str = ""
+    """The start of an answer, from a caller who paused between keys."""
 
     @property
     def failures(self) -> int:
@@ -66,6 +72,13 @@ class Asking(BaseModel):
 class Holding(BaseModel):
     for_write: bool
     since: int
+
+
+class Stored(BaseModel):
+    """An operation that has not been asked for yet."""
+
+    kind: str
+    fields: JsonValue
 
 
 class Unheard(BaseModel):
@@ -85,7 +98,8 @@ class Aside(BaseModel):
 
 
 class Record(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    began_in_format: int = 2
     locale: Locale
     turn: int = 0
     answers: int = 0
@@ -96,6 +110,7 @@ class Record(BaseModel):
 
     facts: dict[str, Fact] = {}
     work: dict[str, Work] = {}
+    """By fingerprint, except that a write is under WRITE and its kind."""
     remarks: list[Heard] = []
     """What was said during this task, for questions that it may answer or correct."""
     overheard: dict[str, int] = {}
@@ -104,9 +119,13 @@ class Record(BaseModel):
     """The turn of this task's last write."""
     sealed: list[str] = []
     """The questions that it rests on, whose answers can no longer be corrected."""
+    trail: list[str] = []
+    """The facts and the work by which the flow came to it."""
+    proposed: Stored | None = None
+    """The write that is being read back."""
     unheard: Unheard | None = None
     pledges: dict[str, JsonValue] = {}
-    """Operations, by kind, that are to run when the call ends."""
+    """Operations that are to run when the call ends, by `pledge_key`."""
     next_requests: list[Heard] = []
     """What the caller wants once this task is done."""
     put_off: list[Heard] = []
@@ -123,6 +142,35 @@ class Record(BaseModel):
     """Sentences that need the voice of another language."""
     by_keys: bool = False
     slow: bool = False
+
+    @model_validator(mode="after")
+    def _in_present_format(self) -> Self:
+        if self.format == 1:
+            self.format, self.began_in_format = 2, 1
+            self.pledges = {self.pledge_key(kind): fields for kind, fields in self.pledges.items()}
+            for key, work in list(self.work.items()):
+                if work.kind in format_1.WRITES and self.wrote_at is not None:
+                    self.work[WRITE + work.kind] = self.work.pop(key)
+            self.trail = [*self.sealed, *self.work] if self.writes else []
+        return self
+
+    @property
+    def writes(self) -> set[str]:
+        """The keys of this task's writes."""
+        return {key for key in self.work if key.startswith(WRITE)}
+
+    @property
+    def pledged(self) -> list[Stored]:
+        return [Stored(kind=key.split()[0], fields=fields) for key, fields in self.pledges.items()]
+
+    def pledge_key(self, kind: str) -> str:
+        """Each task and each aside has its own pledge of a kind."""
+        if self.aside and self.aside.heard:
+            return f"{kind} aside {self.aside.heard.turn}"
+        return f"{kind} task {self.task_began}"
+
+    def fingerprint(self, *values: object) -> str:
+        return fingerprint(*values, always=format_1.FIELDS_WITH_DEFAULTS if self.began_in_format == 1 else ())
 
     def ask(self, key: str, name: str, about: str) -> Asking:
         """Make this the open question, keeping its failures if it already is."""
@@ -154,4 +202,4 @@ class Record(BaseModel):
         self.forget(Scope.TASK)
         self.remarks, self.overheard, self.wrote_at, self.asking = remarks, {}, None, None
         self.task_began = self.turn + 1
-        self.sealed = []
+        self.sealed, self.trail = [], []

@@ -46,9 +46,8 @@ def give_up(call: Call, failed: Failed) -> NoReturn:
     """Tell the truth about an operation that failed, and hand over."""
     if failed.trouble is Trouble.LATE:
         # A job that ends without knowing its outcome tells staff itself. This one has not ended.
-        tell_staff(
-            call, Concern.UNKNOWN_OUTCOME, "A change was still under way when the caller was handed over."
-        )
+        details = f"Still under way when the caller was handed over: {failed.summary}."
+        tell_staff(call, Concern.UNKNOWN_OUTCOME, details)
     call.announce("trouble_unknown" if failed.trouble.leaves_doubt else f"trouble_{failed.trouble}")
     to_desk(call, trace_id=failed.trace_id)
 

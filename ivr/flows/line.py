@@ -95,3 +95,8 @@ def outcome_of(record: Record, *, at_rest: bool) -> str:
 def subject_of(record: Record) -> Person | None:
     fact = record.facts.get(SUBJECT.name)
     return Person.model_validate(fact.value) if fact else None
+
+
+def verified_in(record: Record) -> Patient | None:
+    fact = record.facts.get(VERIFIED.name)
+    return Patient.model_validate(fact.value) if fact else None

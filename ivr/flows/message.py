@@ -61,7 +61,7 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
             "trace_id": handover.trace_id,
             "cut_off": not complete,
         }
-        return LeaveMessage.model_validate({**task, "number": call.tasks_done})
+        return LeaveMessage.model_validate({**task, "number": call.task_id})
 
     call.pledge(so_far())
     call.mark(Outcome.MESSAGE)

@@ -5,7 +5,7 @@ from ivr.flows.desk import to_desk
 from ivr.flows.line import IS_NEW, Call
 from ivr.flows.request import current_request, gave_details, switch_to
 from ivr.services.calls import DroppedCall, FindDroppedCall, UnheardChange
-from ivr.services.rsi.models import Person
+from ivr.services.rsi.models import Patient, Person
 from ivr.services.rsi.operations import Book, Cancel, ConfirmAttendance, CreatePatient
 from speech.intents import Intent
 
@@ -16,16 +16,19 @@ REQUESTS = {"book": Intent.BOOK, "cancel": Intent.CANCEL, "confirm": Intent.CONF
 
 
 def dropped_call(call: Call, person: Person) -> DroppedCall:
+    patient_id = person.id if isinstance(person, Patient) else None
     try:
-        return call.fetch(FindDroppedCall(person=person.key))
+        return call.fetch(
+            FindDroppedCall(person=person.search_key, patient_id=patient_id, phone=person.phone)
+        )
     except Failed:
         return DroppedCall()
 
 
-def catch_up(call: Call, person: Person) -> None:
+def catch_up(call: Call, patient: Patient) -> None:
     if call.recall(CAUGHT_UP):
         return
-    dropped = dropped_call(call, person)
+    dropped = dropped_call(call, patient)
     unheard = dropped.unheard
     if unheard and unheard.failure and unheard.failure.trouble is Trouble.UNKNOWN:
         call.announce("dropped_unknown")

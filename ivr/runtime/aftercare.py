@@ -1,28 +1,30 @@
-"""What is owed after a call has ended, and what a caller who rings straight back can pick up."""
+"""What is owed after a call has ended or broken off."""
 
-from pydantic import TypeAdapter
+from typing import Any
+
+from pydantic_core import from_json
 from sqlalchemy import Connection
 
-from ivr.dialogue import Record, Trouble
+from ivr.dialogue import Operation, Trouble
 from ivr.dialogue.values import fingerprint
+from ivr.flows import verified_in
 from ivr.runtime.saved import SavedCall
 from ivr.runtime.worker import Outcome, Worker
-from ivr.services.calls import DroppedCall, FindDroppedCall, UnheardChange, WrapUp
+from ivr.services.calls import ReportBreak, WrapUp, took_effect
 from ivr.services.jobs import Handlers, Job, Later
-from ivr.services.rsi.operations import Change, WatchMove
+from ivr.services.rsi.operations import Change
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.storage.calls import CallStore
 
-RESUMABLE_SECONDS = 15 * 60
 WAIT_FOR_WRITE_SECONDS = 5
 WRAP_UP_SECONDS = 2
 """Twilio may report a hang-up before the words that came just ahead of it."""
 
-_changes: TypeAdapter[Change] = TypeAdapter(Change)
 
-
-def schedule_wrap_up(worker: Worker, connection: Connection, call_id: str, after: str) -> None:
-    row = worker.job_row(call_id, f"wrap up after {after}", WrapUp())
+def schedule_wrap_up(
+    worker: Worker, connection: Connection, call_id: str, after: str, *, broke_off: bool = False
+) -> None:
+    row = worker.job_row(call_id, f"wrap up after {after}", WrapUp(broke_off=broke_off))
     worker.store.add(connection, row, in_seconds=WRAP_UP_SECONDS)
 
 
@@ -33,57 +35,57 @@ class Aftercare:
 
     @property
     def handlers(self) -> Handlers:
-        return {WrapUp: self._wrap_up, FindDroppedCall: self._find_dropped}
+        return {WrapUp: self._wrap_up, ReportBreak: self._report_break}
 
-    async def _wrap_up(self, _wrap_up: WrapUp, job: Job) -> None:
-        record = await self._record(job.call_id)
-        if record.unheard:
-            stored_id = self._worker.job_id(job.call_id, record.unheard.work_id)
-            if not await self._worker.store.outcomes([stored_id]):
-                raise Later(WAIT_FOR_WRITE_SECONDS)
-            if (unheard := await self._unheard(job.call_id, record)) and not unheard.announced:
-                await _report_if_not_done(unheard, job)
-        for kind, operation in record.pledges.items():
-            await job.post(self._worker.operation(kind, operation), f"pledge {fingerprint(kind, operation)}")
+    async def _wrap_up(self, wrap_up: WrapUp, job: Job) -> None:
+        if call := await self._load(job):
+            await self._account_for_writes(call, job, broke_off=wrap_up.broke_off)
+            for pledge in call.record.pledged:
+                operation = self._worker.operation(pledge.kind, pledge.fields)
+                await job.post(operation, f"pledge {fingerprint(pledge.kind, pledge.fields)}")
 
-    async def _find_dropped(self, find: FindDroppedCall, job: Job) -> DroppedCall:
-        call_id = await self._calls.latest_about(find.person, besides=job.call_id, within=RESUMABLE_SECONDS)
-        if call_id is None:
-            return DroppedCall()
-        record = await self._record(call_id)
-        half_move = record.pledges.get(WatchMove.kind)
-        return DroppedCall(
-            unheard=await self._unheard(call_id, record),
-            half_move=WatchMove.model_validate(half_move) if half_move else None,
-            answers=record.unfinished_answers(),
-        )
+    async def _report_break(self, _report: ReportBreak, job: Job) -> None:
+        if call := await self._load(job):
+            await self._account_for_writes(call, job, broke_off=True)
 
-    async def _unheard(self, call_id: str, record: Record) -> UnheardChange | None:
-        if record.unheard is None or not record.unheard.kind.startswith("rsi."):
-            return None
-        stored_id = self._worker.job_id(call_id, record.unheard.work_id)
-        outcome: Outcome = await self._worker.outcome(stored_id)
-        change = _changes.validate_json(await self._worker.store.operation(stored_id))
-        return UnheardChange(
-            change=change, result=outcome.result, failure=outcome.failure, announced=record.unheard.announced
-        )
+    async def _account_for_writes(self, call: SavedCall, job: Job, *, broke_off: bool) -> None:
+        """Staff are told wherever what the caller believes may differ from what is so."""
+        record, worker = call.record, self._worker
+        if broke_off and (proposed := record.proposed):
+            news = "The call broke off at the read-back, so the caller may have agreed. This was not done"
+            task = _task(call, worker.operation(proposed.kind, proposed.fields), Concern.CALL_BACK, news)
+            await job.post(task, f"unanswered {record.turn}")
+        if (unheard := record.unheard) is None or (unheard.announced and not broke_off):
+            return
+        stored_id = worker.job_id(job.call_id, unheard.work_id)
+        if not (finished := await worker.store.outcomes([stored_id])):
+            raise Later(WAIT_FOR_WRITE_SECONDS)
+        outcome = Outcome.model_validate_json(finished[stored_id])
+        write = worker.operation(unheard.kind, from_json(await worker.store.operation(stored_id)))
+        if outcome.failure and outcome.failure.trouble is Trouble.UNKNOWN:
+            return  # The job has told staff itself.
+        if not took_effect(write, outcome.result, outcome.failure):
+            task = _task(call, write, Concern.CALL_BACK, "The caller has not heard that this was not done")
+        elif record.holding and not broke_off:
+            return  # A caller who said yes and hung up believes that it is done.
+        else:
+            task = _task(
+                call, write, Concern.OUTCOME_FOUND, "The caller may not know that this did go through"
+            )
+        trace_id = outcome.failure.trace_id if outcome.failure else None
+        await job.post(task.model_copy(update={"trace_id": trace_id}), f"unheard {unheard.work_id}")
 
-    async def _record(self, call_id: str) -> Record:
-        row = await self._calls.load(call_id)
-        assert row is not None
-        return SavedCall.model_validate_json(row.state).record
+    async def _load(self, job: Job) -> SavedCall | None:
+        row = await self._calls.load(job.call_id)
+        return SavedCall.model_validate_json(row.state) if row else None
 
 
-async def _report_if_not_done(unheard: UnheardChange, job: Job) -> None:
-    """A caller who said yes and hung up believes that it is done."""
-    if unheard.was_done or (unheard.failure and unheard.failure.trouble is Trouble.UNKNOWN):
-        return
-    patient = unheard.change.patient
-    task = TellStaff(
-        concern=Concern.CALL_BACK,
-        details=f"The caller hung up before hearing that this was not done: {unheard.change.summary}.",
-        phone=patient.phone,
-        patient=str(patient),
-        trace_id=unheard.failure.trace_id if unheard.failure else None,
+def _task(call: SavedCall, write: Operation[Any], concern: Concern, news: str) -> TellStaff:
+    patient = write.patient if isinstance(write, Change) else verified_in(call.record)
+    return TellStaff(
+        concern=concern,
+        details=f"{news}: {write.summary}.",
+        phone=patient.phone if patient else call.caller,
+        patient=str(patient) if patient else None,
+        language=call.record.locale.language,
     )
-    await job.post(task, "unheard failure")

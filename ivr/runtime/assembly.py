@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -16,6 +15,7 @@ from ivr.dialogue import Failed
 from ivr.flows import Line
 from ivr.practice import Practice
 from ivr.runtime.aftercare import Aftercare
+from ivr.runtime.dropped_calls import DroppedCalls
 from ivr.runtime.saved import SavedCall
 from ivr.runtime.switchboard import Switchboard
 from ivr.runtime.texts import Texts
@@ -77,9 +77,10 @@ class Runtime:
         self._messages = MessageStore(self.database)
         outbox = Outbox(TwilioMessages(self._http, settings), self._messages, practice)
 
-        self.worker = Worker(self.database, JobStore(self.database, owner=uuid.uuid4().hex))
-        aftercare = Aftercare(CallStore(self.database), self.worker)
-        self.worker.register(inbox.handlers, outbox.handlers, aftercare.handlers)
+        self.worker = Worker(self.database, JobStore(self.database))
+        calls = CallStore(self.database)
+        aftercare, dropped = Aftercare(calls, self.worker), DroppedCalls(calls, self.worker)
+        self.worker.register(inbox.handlers, outbox.handlers, aftercare.handlers, dropped.handlers)
         replies = None
         if rsi := self._rsi:
             sent = ReminderStore(self.database)
@@ -91,7 +92,7 @@ class Runtime:
             visits = Visits(doctorsa, VideoVisitStore(self.database), outbox, practice, clock)
             self.worker.register(visits.handlers, Booking(doctorsa, visits, self._tallies, clock).handlers)
         self.switchboard = Switchboard(self.database, self.worker, self._line_for, practice, clock)
-        self.transfers = Transfers(CallStore(self.database), practice, settings.twilio_phone_number)
+        self.transfers = Transfers(calls, practice, settings.twilio_phone_number)
         self.texts = Texts(outbox, replies, self.worker, self._meaning, practice, clock)
 
     @asynccontextmanager

@@ -136,7 +136,7 @@ class Exchange:
             caller=saved.caller,
             outcome=outcome_of(saved.record, at_rest=turn.at_rest),
             last_question=key,
-            person=subject.key if subject else None,
+            person=subject.search_key if subject else None,
             phone=subject.phone if subject else None,
             ringing=isinstance(reply, Dial),
             stumbled_at=turn.effects.stumbled_at,

@@ -7,12 +7,22 @@ import structlog
 from ivr.clock import Clock
 from ivr.desk_hours import next_open
 from ivr.dialogue import Dial, HangUp
+from ivr.dialogue.replies import HOLD
 from ivr.practice import Practice
 from ivr.runtime.worker import Worker
+from ivr.services.calls import ReportBreak
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.wording import in_words
 
 DATABASE_SECONDS = 5
+AROUND_A_WRITE = (
+    "confirm_booking",
+    "confirm_cancel",
+    "confirm_attendance",
+    "confirm_register",
+    "confirm_update",
+    HOLD,
+)
 
 log = structlog.get_logger()
 
@@ -23,13 +33,18 @@ class Rescue:
         self._worker = worker
         self._clock = clock
 
-    def apology(self) -> Dial:
+    def report(self, call_id: str, in_seconds: float) -> None:
+        """Once the failed turn has either been saved or not, staff hear of any write that it cut across."""
+        self._worker.post_when_able(call_id, "report the break", ReportBreak(), in_seconds)
+
+    def apology(self, asked: str | None) -> Dial:
         """The words that failed went unscreened, so it gives the emergency number too."""
         practice = self._practice
         now = practice.wall_clock(self._clock())
         closed = next_open(now, practice.hours, practice.holidays) != now
         number = (closed and practice.on_call_number) or practice.transfer_number
-        words = self._words("broken", number=practice.emergency_number)
+        key = "broken_at_a_change" if asked in AROUND_A_WRITE else "broken"
+        words = self._words(key, number=practice.emergency_number)
         return Dial(turn=0, locale=practice.locale, slow=False, statements=words, number=number)
 
     async def after_dial(self, call_id: str, caller: str | None, connected: bool) -> HangUp:
@@ -44,7 +59,8 @@ class Rescue:
         try:
             await asyncio.wait_for(self._worker.post(call_id, "rescue", task), DATABASE_SECONDS)
         except Exception:
-            log.exception("rescue_task_lost")
+            log.exception("rescue_task_delayed")
+            self._worker.post_when_able(call_id, "rescue", task)
             return False
         return True
 

@@ -21,6 +21,8 @@ from ivr.storage.database import Database
 
 SECONDS_A_DAY = 24 * 3600
 IDLE_CALL_SECONDS = 600
+LONGEST_READ_BACK_SECONDS = 45
+"""With its answer. A call that outlasted this without a webhook had lost touch with the line."""
 
 log = structlog.get_logger()
 
@@ -66,8 +68,10 @@ class Switchboard:
 
     async def end(self, call_id: str, *, unnoticed: bool = False) -> None:
         def end(connection: Connection) -> None:
-            if self._calls.end(connection, call_id, unnoticed=unnoticed):
-                schedule_wrap_up(self._worker, connection, call_id, "the end")
+            if ending := self._calls.end(connection, call_id, unnoticed=unnoticed):
+                went_quiet = ending.seconds_since_last_turn > LONGEST_READ_BACK_SECONDS
+                broke_off = went_quiet and ending.last_question is not None
+                schedule_wrap_up(self._worker, connection, call_id, "the end", broke_off=broke_off)
 
         await self._database.transact(end)
         log.info("call_ended")

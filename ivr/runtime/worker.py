@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import structlog
 from pydantic import JsonValue
 from pydantic_core import from_json, to_json
+from sqlalchemy import Connection
+from sqlalchemy.exc import SQLAlchemyError
 
 from ivr.dialogue import Failed, Failure, Operation, Trouble, Value
 from ivr.dialogue.values import decode, encode
@@ -22,6 +25,8 @@ P = TypeVar("P")
 MOST_RUNS = 6
 MOST_AT_ONCE = 500
 POLL_SECONDS = 0.2
+RETRY_SECONDS = 1
+KEEP_TRYING_SECONDS = 3600
 
 log = structlog.get_logger()
 
@@ -32,7 +37,7 @@ class Outcome(Value):
 
 
 class LeaseLost(Exception):
-    """Another worker has the job now, so this one must do no more."""
+    """Another run has the job now, so this one must do no more."""
 
 
 class Worker:
@@ -41,7 +46,8 @@ class Worker:
         self._database = database
         self._handlers: Handlers = {}
         self._kinds: dict[str, type[Operation[Any]]] = {}
-        self._running: dict[str, asyncio.Task[Outcome | None]] = {}
+        self._running: dict[asyncio.Task[Outcome | None], JobRow] = {}
+        self._posting: set[asyncio.Task[None]] = set()
 
     def register(self, *handlers: Handlers) -> None:
         for more in handlers:
@@ -65,37 +71,68 @@ class Worker:
 
     def run(self, row: JobRow, begun: Awaitable[Outcome] | None = None) -> None:
         """See a stored job through, which this worker holds and may have begun."""
-        if row.id not in self._running:
-            self._running[row.id] = task = asyncio.create_task(self._run(row, begun))
-            task.add_done_callback(lambda _: self._running.pop(row.id))
+        task = asyncio.create_task(self._run(row, begun))
+        self._running[task] = row
+        task.add_done_callback(self._running.pop)
 
     async def post(
-        self, call_id: str, name: str, operation: Operation[Any], in_seconds: float | None = None
+        self,
+        call_id: str,
+        name: str,
+        operation: Operation[Any],
+        in_seconds: float | None = None,
+        *,
+        by: JobRow | None = None,
     ) -> None:
-        """Have work done, once for each name."""
+        """Have work done, once for each name. A job that asks for it must still be held."""
         row = self.job_row(call_id, name, operation)
-        added = await self._database.transact(lambda c: self.store.add(c, row, in_seconds=in_seconds))
-        if added and in_seconds is None:
+
+        def add(connection: Connection) -> bool:
+            if by and not self.store.holds(connection, by):
+                raise LeaseLost
+            return self.store.add(connection, row, in_seconds=in_seconds)
+
+        if await self._database.transact(add) and in_seconds is None:
             self.run(row)
+
+    def post_when_able(
+        self, call_id: str, name: str, operation: Operation[Any], in_seconds: float = 0
+    ) -> None:
+        """For when the database has just failed. It is held in memory until that is back."""
+
+        async def keep_trying() -> None:
+            for _ in range(KEEP_TRYING_SECONDS // RETRY_SECONDS):
+                try:
+                    return await self.post(call_id, name, operation, in_seconds)
+                except SQLAlchemyError:
+                    await asyncio.sleep(RETRY_SECONDS)
+            log.error("job_never_stored", job=operation.kind)
+
+        self._posting.add(task := asyncio.create_task(keep_trying()))
+        task.add_done_callback(self._posting.discard)
 
     async def outcome(self, stored_id: str) -> Outcome:
         """Wait for a stored job, wherever it is running."""
-        if (task := self._running.get(stored_id)) and (outcome := await asyncio.shield(task)):
+        task = next((task for task, row in reversed(self._running.items()) if row.id == stored_id), None)
+        if task and (outcome := await asyncio.shield(task)):
             return outcome
         while not (finished := await self.store.outcomes([stored_id])):  # noqa: ASYNC110 (another process)
             await asyncio.sleep(POLL_SECONDS)
         return Outcome.model_validate_json(finished[stored_id])
 
     async def take_up_due_jobs(self) -> None:
-        for row in await self.store.claim(list(self._running), max(0, MOST_AT_ONCE - len(self._running))):
+        running = list(self._running.values())
+        for row in await self.store.claim(running, max(0, MOST_AT_ONCE - len(running))):
             self.run(row)
 
     async def drain(self, seconds: float) -> None:
         """Give running jobs this long to finish, then leave them to their leases."""
         deadline = asyncio.get_running_loop().time() + seconds
-        while self._running and (left := deadline - asyncio.get_running_loop().time()) > 0:
-            await asyncio.wait(self._running.values(), timeout=left)
-        for task in self._running.values():
+        while (busy := [*self._running, *self._posting]) and (
+            left := deadline - asyncio.get_running_loop().time()
+        ) > 0:
+            await asyncio.wait(busy, timeout=left)
+        for task in busy:
             task.cancel()
 
     async def _perform(self, row: JobRow) -> Outcome:
@@ -110,30 +147,36 @@ class Worker:
     async def _run(self, row: JobRow, begun: Awaitable[Outcome] | None) -> Outcome | None:
         structlog.contextvars.bind_contextvars(call=row.call_id, job=row.kind)
         try:
-            if outcome := await self._attempt(row, begun):
-                await self.store.finish(row.id, outcome.model_dump_json().encode())
+            outcome = await self._attempt(row, begun)
+            if outcome and await self.store.finish(row, outcome.model_dump_json().encode()):
+                return outcome
         except Exception:
             log.exception("job_left_to_its_lease")
-            return None
-        return outcome
+        return None
 
     async def _attempt(self, row: JobRow, begun: Awaitable[Outcome] | None) -> Outcome | None:
         if row.runs > MOST_RUNS:
             log.error("job_gave_up")
             if not row.kind.startswith("staff."):
-                report = TellStaff(concern=Concern.JOB_GAVE_UP, details=row.kind)
+                report = TellStaff(concern=Concern.JOB_GAVE_UP, details=self._summary(row))
                 await self.post(row.call_id, f"gave up {row.id}", report)
                 return Outcome(failure=Failure(trouble=Trouble.UNKNOWN))
         try:
             return await (begun or self._perform(row))
         except Later as later:
-            await self.store.postpone(row.id, later.seconds, runs=0)
+            await self.store.postpone(row, later.seconds, runs=0)
         except LeaseLost:
             log.warning("job_taken_over")
         except Exception:
             log.exception("job_failed")
-            await self.store.postpone(row.id, 2 ** min(row.runs, MOST_RUNS), runs=row.runs)
+            await self.store.postpone(row, 2 ** min(row.runs, MOST_RUNS), runs=row.runs)
         return None
+
+    def _summary(self, row: JobRow) -> str:
+        """The job may have failed just because it cannot be read."""
+        with suppress(KeyError, ValueError):
+            return self.operation(row.kind, from_json(row.operation)).summary
+        return row.kind
 
 
 @dataclass
@@ -160,8 +203,8 @@ class _Job:
 
     async def save(self, progress: object) -> None:
         self._progress = to_json(progress)
-        if not await self._worker.store.save_progress(self.id, self._progress):
+        if not await self._worker.store.save_progress(self._row, self._progress):
             raise LeaseLost
 
     async def post(self, operation: Operation[Any], name: str, *, in_seconds: float | None = None) -> None:
-        await self._worker.post(self.call_id, name, operation, in_seconds)
+        await self._worker.post(self.call_id, name, operation, in_seconds, by=self._row)

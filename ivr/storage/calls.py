@@ -50,6 +50,12 @@ class Summary:
     stumbled_at: str | None = None
 
 
+@dataclass(frozen=True)
+class Ending:
+    last_question: str | None
+    seconds_since_last_turn: float
+
+
 class CallStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -85,11 +91,14 @@ class CallStore:
         added = connection.execute(self._database.insert_new(calls), first).rowcount
         return replace(call, version=1) if added else None
 
-    def end(self, connection: Connection, call_id: str, *, unnoticed: bool = False) -> bool:
+    def end(self, connection: Connection, call_id: str, *, unnoticed: bool = False) -> Ending | None:
         """Leaves the version alone, so that a turn already in flight can still finish."""
+        now = self._database.now()
         still_open = update(calls).where(calls.c.id == call_id, calls.c.ended_at.is_(None))
-        ended_at = calls.c.updated_at if unnoticed else self._database.now()
-        return connection.execute(still_open.values(ended_at=ended_at, count_at=ended_at)).rowcount == 1
+        ended_at = calls.c.updated_at if unnoticed else now
+        ending = still_open.values(ended_at=ended_at, count_at=ended_at)
+        row = connection.execute(ending.returning(calls.c.last_question, calls.c.updated_at)).first()
+        return Ending(row.last_question, now - row.updated_at) if row else None
 
     async def set_transfer(self, call_id: str, state: Transfer) -> None:
         unsettled = update(calls).where(calls.c.id == call_id, calls.c.transfer != Transfer.ACCEPTED.value)
@@ -118,14 +127,15 @@ class CallStore:
         [(count,)] = await self._database.rows(_COUNT_FROM, values)
         return int(count)
 
-    async def latest_about(self, person: str, *, besides: str, within: float) -> str | None:
+    async def recent_about(self, person: str, *, besides: str, within: float) -> list[str]:
+        """Newest first."""
         query = (
             select(calls.c.id)
             .where(calls.c.person_hash == self._vault.hash(person), calls.c.id != besides)
             .where(calls.c.updated_at > self._database.now() - within)
             .order_by(calls.c.updated_at.desc())
         )
-        return next((str(row.id) for row in await self._database.rows(query)), None)
+        return [row.id for row in await self._database.rows(query)]
 
     async def idle(self, seconds: float) -> list[str]:
         """Calls that have not ended, and have not been heard from for this long."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -55,7 +56,19 @@ class Database:
         return self._clock().timestamp()
 
     async def transact(self, work: Callable[[Connection], T]) -> T:
-        return await self._in_thread(self._transact, work)
+        """If whoever waits for it gives up, as behind a lock, it is rolled back instead of landing unseen."""
+        abandoned = threading.Event()
+
+        def unless_abandoned(connection: Connection) -> T:
+            result = work(connection)
+            if abandoned.is_set():
+                raise TimeoutError
+            return result
+
+        try:
+            return await self._in_thread(self._transact, unless_abandoned)
+        finally:
+            abandoned.set()
 
     async def rows(
         self, query: Executable, values: dict[str, object] | None = None

@@ -1,12 +1,13 @@
-"""Work that outlives a request: rows that one worker at a time holds under a short lease."""
+"""Work that outlives a request: rows that one run at a time holds under a short lease."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+from uuid import uuid4
 
 import structlog
 from cryptography.exceptions import InvalidTag
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, select, update
 
 from ivr.storage.database import Database
 from ivr.storage.tables import jobs
@@ -26,16 +27,17 @@ class JobRow:
     progress: bytes | None = None
     runs: int = 1
     age: float = 0
+    claim: str = field(default_factory=lambda: uuid4().hex)
+    """Names one run. A run whose lease has passed to another, even in its own process, can change nothing."""
 
 
 class JobStore:
-    def __init__(self, database: Database, owner: str) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
         self._vault = database.vault
-        self._owner = owner
 
     def add(self, connection: Connection, job: JobRow, *, in_seconds: float | None = None) -> bool:
-        """Add a job inside the caller's transaction: held by this worker, or for anyone at a later time."""
+        """Add a job inside the caller's transaction: held under its claim, or for anyone at a later time."""
         now, held = self._database.now(), in_seconds is None
         row = {
             "id": job.id,
@@ -44,38 +46,41 @@ class JobStore:
             "operation": self._vault.seal(job.operation, job.id),
             "created_at": now + (in_seconds or 0),
             "due_at": now + (LEASE_SECONDS if in_seconds is None else in_seconds),
-            "owner": self._owner if held else None,
+            "owner": job.claim if held else None,
             "runs": int(held),
         }
         return connection.execute(self._database.insert_new(jobs), row).rowcount == 1
 
-    async def claim(self, running: Collection[str], most: int) -> list[JobRow]:
+    async def claim(self, running: Collection[JobRow], most: int) -> list[JobRow]:
         """Renew the leases of the running jobs, and take up those that are due."""
 
         def claim(connection: Connection) -> list[JobRow]:
-            now = self._database.now()
-            lease = update(jobs).values(due_at=now + LEASE_SECONDS, owner=self._owner)
+            now, claim = self._database.now(), uuid4().hex
+            lease = update(jobs).values(due_at=now + LEASE_SECONDS)
             if running:
-                connection.execute(lease.where(jobs.c.id.in_(running), jobs.c.owner == self._owner))
+                ids, claims = {job.id for job in running}, {job.claim for job in running}
+                connection.execute(lease.where(jobs.c.id.in_(ids), jobs.c.owner.in_(claims)))
             due = select(jobs).where(jobs.c.due_at <= now).order_by(jobs.c.due_at).limit(most)
             rows = connection.execute(due.with_for_update(skip_locked=True)).all()
             if rows:
-                connection.execute(
-                    lease.values(runs=jobs.c.runs + 1).where(jobs.c.id.in_([r.id for r in rows]))
-                )
-            return [job for row in rows if (job := self._open(connection, row))]
+                taken = lease.values(owner=claim, runs=jobs.c.runs + 1)
+                connection.execute(taken.where(jobs.c.id.in_([row.id for row in rows])))
+            return [job for row in rows if (job := self._open(connection, row, claim))]
 
         return await self._database.transact(claim)
 
-    async def save_progress(self, job_id: str, progress: bytes) -> bool:
-        """False when another worker has taken the job over."""
-        return await self._update(job_id, progress=self._vault.seal(progress, job_id))
+    def holds(self, connection: Connection, job: JobRow) -> bool:
+        return connection.execute(select(jobs.c.id).where(_held(job)).with_for_update()).first() is not None
 
-    async def postpone(self, job_id: str, seconds: float, *, runs: int) -> None:
-        await self._update(job_id, due_at=self._database.now() + seconds, owner=None, runs=runs)
+    async def save_progress(self, job: JobRow, progress: bytes) -> bool:
+        """False when another run has taken the job over."""
+        return await self._update(job, progress=self._vault.seal(progress, job.id))
 
-    async def finish(self, job_id: str, outcome: bytes) -> None:
-        await self._update(job_id, outcome=self._vault.seal(outcome, job_id), due_at=None, owner=None)
+    async def postpone(self, job: JobRow, seconds: float, *, runs: int) -> None:
+        await self._update(job, due_at=self._database.now() + seconds, owner=None, runs=runs)
+
+    async def finish(self, job: JobRow, outcome: bytes) -> bool:
+        return await self._update(job, outcome=self._vault.seal(outcome, job.id), due_at=None, owner=None)
 
     async def outcomes(self, job_ids: Sequence[str]) -> dict[str, bytes]:
         """The outcomes of those jobs that have finished."""
@@ -86,7 +91,7 @@ class JobStore:
         [row] = await self._database.rows(select(jobs.c.operation).where(jobs.c.id == job_id))
         return self._vault.open(row.operation, job_id)
 
-    def _open(self, connection: Connection, row: Row[Any]) -> JobRow | None:
+    def _open(self, connection: Connection, row: Row[Any], claim: str) -> JobRow | None:
         try:
             operation = self._vault.open(row.operation, row.id)
             progress = row.progress and self._vault.open(row.progress, row.id)
@@ -104,8 +109,12 @@ class JobStore:
             progress,
             row.runs + 1,
             self._database.now() - row.created_at,
+            claim,
         )
 
-    async def _update(self, job_id: str, **values: object) -> bool:
-        statement = update(jobs).where(jobs.c.id == job_id, jobs.c.owner == self._owner).values(values)
-        return await self._database.change(statement) == 1
+    async def _update(self, job: JobRow, **values: object) -> bool:
+        return await self._database.change(update(jobs).where(_held(job)).values(values)) == 1
+
+
+def _held(job: JobRow) -> ColumnElement[bool]:
+    return and_(jobs.c.id == job.id, jobs.c.owner == job.claim)

@@ -36,6 +36,7 @@ jobs = Table(
     Column("created_at", Double, nullable=False),
     # When it may next be claimed: its start time, or the end of its lease. Null once it is finished.
     Column("due_at", Double),
+    # The claim of the run that holds it.
     Column("owner", String),
     Column("runs", Integer, nullable=False),
     Index("ix_jobs_age", "due_at", "created_at"),

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import structlog
 from fastapi import APIRouter, Request, Response, status
@@ -20,6 +20,7 @@ from speech.words import LONGEST_UTTERANCE
 
 # Twilio gives up at 15 s, and the apology has to reach it before then.
 LONGEST_TURN_SECONDS = 10
+LONGEST_COMMIT_SECONDS = 2
 CALL_IS_OVER = ("completed", "busy", "failed", "no-answer", "canceled")
 
 log = structlog.get_logger()
@@ -52,11 +53,11 @@ class VoiceRoutes:
                 return twiml.fixed("busy")
             return await self._turn(Webhook(form["CallSid"], caller, forwarded_from=forwarded_from))
 
-        return await self._safely(begin)
+        return await self._safely(request, form, begin)
 
     async def _answer(self, request: Request) -> Response:
         form = await self._read(request)
-        return await self._safely(lambda: self._next_turn(request, form, self._heard(form)))
+        return await self._safely(request, form, lambda: self._next_turn(request, form, self._heard(form)))
 
     async def _dialed(self, request: Request) -> Response:
         form = await self._read(request)
@@ -68,7 +69,7 @@ class VoiceRoutes:
             )
             return await self._next_turn(request, form, DialEnded(connected=connected))
 
-        return await self._safely(go_on)
+        return await self._safely(request, form, go_on)
 
     async def _briefing(self, request: Request) -> Response:
         """The staff leg has its own CallSid, so the caller's is in the URL."""
@@ -102,10 +103,15 @@ class VoiceRoutes:
     async def _fallback(self, request: Request) -> Response:
         form = await self._read(request)
         log.error("twilio_fell_back", code=form.get("ErrorCode"))
-        return self._apologise()
+        # Another worker may still be taking the turn that Twilio gave up on.
+        self._rescue.report(form.get("CallSid", ""), LONGEST_TURN_SECONDS + LONGEST_COMMIT_SECONDS)
+        [asked, *_] = parse_qs(urlsplit(form.get("ErrorUrl", "")).query).get("ask", [""])
+        return self._apologise(asked)
 
     async def _rescued(self, request: Request) -> Response:
         form = await self._read(request)
+        # Again, in case the worker that apologised has died before it could store this.
+        self._rescue.report(form.get("CallSid", ""), LONGEST_COMMIT_SECONDS)
         reply = await self._rescue.after_dial(
             form.get("CallSid", ""), self._number(form, "From"), _answered(form)
         )
@@ -117,7 +123,9 @@ class VoiceRoutes:
         structlog.contextvars.bind_contextvars(call=form.get("CallSid"))
         return form
 
-    async def _safely(self, respond: Callable[[], Awaitable[Response]]) -> Response:
+    async def _safely(
+        self, request: Request, form: Form, respond: Callable[[], Awaitable[Response]]
+    ) -> Response:
         try:
             async with asyncio.timeout(LONGEST_TURN_SECONDS):
                 with TURN_SECONDS.time():
@@ -125,7 +133,8 @@ class VoiceRoutes:
         except Exception:
             FAILED_TURNS.inc()
             log.exception("turn_failed")
-            return self._apologise()
+            self._rescue.report(form.get("CallSid", ""), LONGEST_COMMIT_SECONDS)
+            return self._apologise(request.query_params.get("ask"))
 
     async def _next_turn(self, request: Request, form: Form, event: Event) -> Response:
         query, caller = request.query_params, self._number(form, "From")
@@ -142,9 +151,9 @@ class VoiceRoutes:
             briefing_url=self._url("briefing", call=webhook.call_id),
         )
 
-    def _apologise(self) -> Response:
+    def _apologise(self, asked: str | None) -> Response:
         return self._twiml.reply(
-            self._rescue.apology(), action=self._url("rescued"), caller_id=self._transfers.line_number
+            self._rescue.apology(asked), action=self._url("rescued"), caller_id=self._transfers.line_number
         )
 
     def _url(self, route: str, **query: object) -> str:

@@ -14,22 +14,40 @@ from ivr.storage.tables import calls, jobs
 from ivr.storage.upkeep import copy, sealed_columns
 from tests.desk import Desk
 from tests.harness import KATHERINE, ROBERT_PHONE, ROBERTS, at
-from tests.storage.formats.record import OPTED_OUT, PART_WAY
+from tests.storage.formats.record import (
+    MID_ALARM,
+    MID_MESSAGE,
+    OPTED_OUT,
+    PART_WAY,
+    PAST_THE_YES,
+    add_patients,
+    phone_of,
+)
 
 FORMATS = sorted(Path(__file__).with_name("formats").glob("*.db"))
 
 
-@pytest.fixture(params=FORMATS, ids=lambda file: file.stem)
-async def upgraded(request, line, tmp_path):
-    earlier = Settings.model_validate(line.settings).database(
-        line.clock, shutil.copy(request.param, tmp_path)
-    )
+def as_rsi_was(line):
+    """The stand-in is not part of the stored format, so the bookings that were made are made again."""
+    patients = add_patients(line)
+    for sid in ("CAheard", "CAhalf-moved", "CAholding", "CAin-flight"):
+        line.rsi.add_appointment(patients[sid], "Priya Raman", at(PAST_THE_YES[sid], 10))
+    return patients
+
+
+async def upgrade(line, file, folder):
+    earlier = Settings.model_validate(line.settings).database(line.clock, shutil.copy(file, folder))
     await earlier.migrate()
     await copy(earlier, line.runtime.database)
     earlier.close()
     line.clock.advance(minutes=1)
     await line.restart()
     return line
+
+
+@pytest.fixture(params=FORMATS, ids=lambda file: file.stem)
+async def upgraded(request, line, tmp_path):
+    return await upgrade(line, request.param, tmp_path)
 
 
 async def test_every_migration_has_a_stored_format_to_open():
@@ -67,6 +85,36 @@ async def test_calls_that_were_part_way_carry_on(upgraded):
     assert upgraded.starts() == [at(11, 16), at(12, 15, 30), at(13, 10)]
     assert upgraded.starts(*ROBERTS) == [at(10, 11)]
     assert upgraded.rsi.patient("Dana", "Reyes").email == "dana@example.com"
+
+
+@pytest.mark.parametrize(
+    "file", [file for file in FORMATS if file.stem != "0001"], ids=lambda file: file.stem
+)
+async def test_calls_that_were_past_their_yes_finish_with_no_second_write(line, file, tmp_path):
+    patients = as_rsi_was(line)
+    await upgrade(line, file, tmp_path)
+    calls = {sid: await line.call(phone_of(sid), sid=sid) for sid in PAST_THE_YES}
+    for sid in ("CAholding", "CAin-flight"):
+        await calls[sid].answer(hold="")
+        assert f"March {PAST_THE_YES[sid]}th at 10" in calls[sid].heard
+    await calls["CAhalf-moved"].answer(confirm_cancel="yes")
+    for call in calls.values():
+        await call.answer(confirm_text="no", anything_else="no")
+    message, alarm = await line.call(MID_MESSAGE, sid="CAmessage"), await line.call(MID_ALARM, sid="CAalarm")
+    await message.answer(name="Dana Reyes", confirm_caller_id="yes", anything_else="no")
+    await alarm.answer(emergency_check="no")
+    await alarm.hang_up()
+    await line.wait(5)
+    assert [write.operation for write in line.rsi.writes] == ["cancel"]
+    for sid, patient in patients.items():
+        standing = [visit.start for visit in line.rsi.appointments_of(patient) if visit.is_live]
+        assert standing == [at(PAST_THE_YES[sid], 10)]
+    tasks = [(task.details, task.cut_off) for task in await line.tasks()]
+    assert sorted(tasks) == [
+        ("I have chest pain", False),
+        ("about my cream", False),
+        ("about my stitches", False),
+    ]
 
 
 async def test_accounts_tasks_opt_outs_and_reminders_are_kept(upgraded):

@@ -31,14 +31,17 @@ async def test_of_two_writers_of_one_version_only_the_first_succeeds(database, v
     assert (await store.load("CA1")).state == b"first"
 
 
-async def test_a_job_passes_to_another_worker_only_when_its_lease_lapses(database, clock):
-    first, second = JobStore(database, "first"), JobStore(database, "second")
-    await database.transact(lambda c: first.add(c, JobRow("job", "CA1", "kind", b"{}")))
-    await first.save_progress("job", b"token")
+async def test_a_job_passes_to_another_run_only_when_its_lease_lapses(database, clock):
+    store, first = JobStore(database), JobRow("job", "CA1", "kind", b"{}")
+    await database.transact(lambda c: store.add(c, first))
+    await store.save_progress(first, b"token")
     clock.advance(seconds=8)
-    await first.claim(["job"], 10)
+    await store.claim([first], 10)
     clock.advance(seconds=8)
-    assert await second.claim([], 10) == []
+    assert await store.claim([], 10) == []
     clock.advance(seconds=3)
-    assert [job.progress for job in await second.claim([], 10)] == [b"token"]
-    assert not await first.save_progress("job", b"stale")
+    [second] = await store.claim([], 10)
+    assert second.progress == b"token"
+    assert not await store.save_progress(first, b"stale")
+    assert not await store.finish(first, b"stale")
+    assert await store.finish(second, b"done")

@@ -25,5 +25,7 @@ def cancel_video_visit(call: Call, visit_id: str, progress: Progress) -> bool:
             return True
         call.say("video_changed")
         call.keep(changed, outcome)
+        call.reopen()
+        call.seal()
     say_stage(call, progress)
     return True

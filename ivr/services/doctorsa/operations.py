@@ -242,6 +242,10 @@ class CancelVideoVisit(Operation[Refund | Progress]):
     visit_id: str
     stage: Stage
 
+    @property
+    def summary(self) -> str:
+        return "cancel the video visit"
+
 
 class FollowUp(Operation[None]):
     kind = "doctorsa.follow_up"

@@ -62,13 +62,13 @@ class Appointments:
             state = "Both are booked"
             values = {"name": patient.first_name, "old": move.old.start, "new": move.new.slot.start}
             body = in_words(self._practice, move.locale, self._clock(), "text.half_moved", **values)
-            await job.post(SendText(text=Text(to=patient.phone, body=body)), "half moved text")
+            await job.post(SendText(text=Text(to=patient.phone, body=body)), f"half moved text {job.id}")
         steps = f"{move.new.summary}, then {Cancel(patient=patient, appointment=move.old).summary}"
         details = f"The call ended part-way through a move: {steps}. {state}."
         task = TellStaff(
             concern=Concern.HALF_MOVED, details=details, phone=patient.phone, patient=str(patient)
         )
-        await job.post(task, "half moved task")
+        await job.post(task, f"half moved task {job.id}")
 
 
 async def _booking(book: Book, _job: Job) -> Write:

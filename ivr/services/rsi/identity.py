@@ -39,18 +39,27 @@ class Identity:
         return {Identify: self._identify}
 
     async def _identify(self, claim: Identify, job: Job) -> Patient | Unverified:
-        """Failures count once a call, against the caller and against each way of naming the patient."""
-        subjects = [f"identify name {sound_key(claim.name)}"]
-        subjects += [f"identify record {claim.born} {phone}" for phone in claim.phones]
-        subjects += [f"identify caller {claim.caller}"] if claim.caller else []
-        if await self._tallies.highest(subjects, besides=job.call_id) >= MOST_FAILED_CALLS:
+        """Failures count once a call, against the caller and against each two of the three details."""
+        name = sound_key(claim.name)
+        own = [f"identify record {claim.born} {phone}" for phone in claim.phones]
+        own += [f"identify name {name} {phone}" for phone in claim.phones]
+        own += [f"identify caller {claim.caller}"] if claim.caller else []
+        shared = [f"identify name {name} {claim.born}"]
+        if await self._is_spent(own, job):
+            return Unverified.TOO_MANY_TRIES
+        # Namesakes share this count, so it stops the guessing of phones and not a call from the one on file.
+        is_guarded = await self._is_spent(shared, job)
+        if is_guarded and claim.phones != (claim.caller,):
             return Unverified.TOO_MANY_TRIES
         verdict = await self._verify(claim)
         if isinstance(verdict, Patient):
-            await self._tallies.remove(subjects, job.call_id)
-        else:
-            await self._tallies.add(subjects, job.call_id, FAILURE_COUNTS_FOR)
-        return verdict
+            await self._tallies.remove(own + shared, job.call_id)
+            return verdict
+        await self._tallies.add(own + shared, job.call_id, FAILURE_COUNTS_FOR)
+        return Unverified.TOO_MANY_TRIES if is_guarded and verdict is Unverified.NO_MATCH else verdict
+
+    async def _is_spent(self, subjects: Sequence[str], job: Job) -> bool:
+        return await self._tallies.highest(subjects, besides=job.call_id) >= MOST_FAILED_CALLS
 
     async def _verify(self, claim: Identify) -> Patient | Unverified:
         household = await self._household(claim.born, claim.phones)

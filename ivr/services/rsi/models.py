@@ -133,8 +133,8 @@ class Person(Value):
         return Name(self.first_name, self.last_name)
 
     @property
-    def key(self) -> str:
-        """The same before and after they have a record."""
+    def search_key(self) -> str:
+        """The same before and after they have a record. Namesakes share it, so it identifies nobody."""
         return plain(str(self))
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from ivr.services.jobs import Handlers, Job
 from ivr.services.messaging.operations import SendText, Text
 from ivr.services.rsi.client import RsiClient, path
 from ivr.services.rsi.connection import Json
-from ivr.services.rsi.models import Patient, Person
+from ivr.services.rsi.models import Patient, PatientSummary, Person
 from ivr.services.rsi.operations import (
     Change,
     CreatePatient,
@@ -80,11 +80,12 @@ class Patients:
         if found is None:
             # RSI may have stored the phone in another format, which `match` would then miss.
             same_day = await self._client.patients(person.born)
-            found = next(
-                (r for r in same_day if plain(f"{r.first_name} {r.last_name}") == plain(str(person.name))),
-                None,
-            )
+            found = next((record for record in same_day if self._is_record_of(person, record)), None)
         return {"patientId": found.id} if found and found.id else None
+
+    def _is_record_of(self, person: Person, record: PatientSummary) -> bool:
+        same_name = plain(str(Name(record.first_name, record.last_name))) == plain(str(person.name))
+        return same_name and to_e164(record.phone or "", self._practice.country) == person.phone
 
     async def _created(self, create: CreatePatient, reply: Json, _job: Job) -> Patient:
         return Patient(id=str(reply["patientId"]), **create.patient.model_dump())

@@ -4,6 +4,7 @@ RSI answers a write with a 428 and a token, and performs it when the same body c
 token. Resending both is safe while RSI remembers the token. But a token that it has forgotten gets a
 fresh 428 even when the write has happened. So the token and body are stored before they are sent, and
 once there is any doubt, nothing is written under a new token until a read has shown that it is needed.
+After a second failure, RSI asks its clients to stop, and from then on the line only reads.
 """
 
 import asyncio
@@ -14,11 +15,13 @@ from ivr.services.jobs import Job
 from ivr.services.rsi.connection import RETRY_PAUSE_SECONDS, Connection, Json
 from ivr.services.rsi.errors import Code, ConfirmationRequired, RsiError
 
-MOST_REQUESTS = 6
+MOST_FAILURES = 2
+MOST_CHALLENGES = 4
+"""A 428 is no failure, but RSI may forget every token that it gives."""
 RESEND = (Code.NO_REPLY, Code.UNREADABLE, Code.UPSTREAM_UNAVAILABLE)
 START_AFRESH = (Code.INTERNAL, Code.CONFIRMATION_INCOMPLETE, Code.CONFIRMATION_MISMATCH, Code.CONFLICT)
 # These may yet be carried out, whatever a read says now.
-MAYBE_UNDER_WAY = (Code.NO_REPLY, Code.UNREADABLE, Code.CONFIRMATION_INCOMPLETE)
+MAYBE_UNDER_WAY = (Code.NO_REPLY, Code.UNREADABLE, Code.CONFIRMATION_INCOMPLETE, Code.INTERNAL)
 
 Landed = Callable[[], Awaitable[Json | None]]
 """Reads whether the write has happened, and if so returns what RSI's reply would have been."""
@@ -31,33 +34,52 @@ class Write(Value):
     token: str | None = None
     one_phase: bool = False
     """Confirming attendance has no 428, and is harmless to repeat."""
+    failures: int = 0
+    challenges: int = 0
 
 
 async def write_once(connection: Connection, job: Job, write: Write, landed: Landed) -> Json:
     """Pass the `Write` that the job has stored, if there is one."""
-    in_doubt = under_way = write.token is not None
-    for requests_left in reversed(range(MOST_REQUESTS)):
+    in_doubt = under_way = write.token is not None or write.challenges > 0
+    error = RsiError(Code.NO_REPLY)
+    while _may_send(write):
         try:
             return await connection.send(write.method, write.path, body=_body(write))
         except RsiError as caught:
             error = caught
         if error.code in (*RESEND, *START_AFRESH):
-            in_doubt |= write.token is not None or write.one_phase or error.code is Code.CONFLICT
-            under_way |= in_doubt and error.code in MAYBE_UNDER_WAY
+            could_write = write.token is not None or write.one_phase
+            in_doubt |= could_write or error.code is Code.CONFLICT
+            under_way |= could_write and error.code in MAYBE_UNDER_WAY
             await asyncio.sleep(RETRY_PAUSE_SECONDS)
-        if error.code in RESEND and requests_left:
-            continue
-        # Even a refusal may be the echo of our own write, as "slot taken" is.
-        if in_doubt and (result := await _check(landed, error)):
+        elif not isinstance(error, ConfirmationRequired):
+            break
+        write = _after(error, write)
+        if (
+            _may_send(write)
+            and error.code not in RESEND
+            and in_doubt
+            and (result := await _check(landed, error))
+        ):
             return result
-        if isinstance(error, ConfirmationRequired):
-            write = write.model_copy(update={"token": error.token})
-            await job.save(write)
-        elif error.code in START_AFRESH:
-            write = write.model_copy(update={"token": None})
-        elif error.code not in RESEND:
-            raise error
-    raise Failed(Trouble.UNKNOWN if under_way else Trouble.UNAVAILABLE, error.trace_id)
+        await job.save(write)
+    # Even a refusal may be the echo of our own write, as "slot taken" is, and a read may not show it yet.
+    if in_doubt and (result := await _check(landed, error)):
+        return result
+    if under_way:
+        raise Failed(Trouble.UNKNOWN, error.trace_id)
+    raise error if _may_send(write) else Failed(Trouble.UNAVAILABLE, error.trace_id)
+
+
+def _may_send(write: Write) -> bool:
+    return write.failures < MOST_FAILURES and write.challenges < MOST_CHALLENGES
+
+
+def _after(error: RsiError, write: Write) -> Write:
+    if isinstance(error, ConfirmationRequired):
+        return write.model_copy(update={"token": error.token, "challenges": write.challenges + 1})
+    token = write.token if error.code in RESEND else None
+    return write.model_copy(update={"token": token, "failures": write.failures + 1})
 
 
 def _body(write: Write) -> Json | None:

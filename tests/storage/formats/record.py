@@ -7,6 +7,7 @@ import asyncio
 import sqlite3
 import sys
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +24,7 @@ from tests.harness import (
     ROBERT_PHONE,
     START,
     Line,
+    at,
 )
 
 OPTED_OUT = "+15125550161"
@@ -42,12 +44,51 @@ PART_WAY = {
     "CAcancelling": (ROBERT_PHONE, {"intent": "cancel my appointment with Dr. Raman", **ROBERT}),
     "CAregistering": ("+15125550162", NEW_PATIENT),
 }
+# Each of these callers has said yes to a booking on this day of March, at 10.
+PAST_THE_YES = {"CAheard": 16, "CAholding": 17, "CAin-flight": 18, "CAhalf-moved": 19}
+MID_MESSAGE, MID_ALARM = "+15125550164", "+15125550165"
+
+
+def phone_of(sid):
+    return f"+151255501{PAST_THE_YES[sid]}"
+
+
+def add_patients(line):
+    """First, and so with the same ids in every stand-in. Returns each by their call."""
+    patients = {
+        sid: line.rsi.add_patient("Nora", "Quill", date(1950, 1, day), phone_of(sid)[2:])
+        for sid, day in PAST_THE_YES.items()
+    }
+    line.rsi.add_appointment(patients["CAhalf-moved"], "Priya Raman", at(20, 9))
+    return patients
+
+
+async def go_past_the_yes(line):
+    async def at_read_back(sid, request=MOLE_CHECK):
+        call, day = await line.call(phone_of(sid), sid=sid), PAST_THE_YES[sid]
+        await call.say(f"{request} March {day}th at 10")
+        if call.asking == "existing_patient":
+            await call.say("yes")
+        return await call.answer(name="Nora Quill", dob=f"January {day} 1950")
+
+    async def die(*_):
+        raise ConnectionError
+
+    await (await at_read_back("CAheard")).answer(confirm_booking="yes")
+    await (await at_read_back("CAhalf-moved", "move my appointment to")).answer(confirm_booking="yes")
+    line.rsi.faults.delay("book", 0.8)
+    await (await at_read_back("CAholding")).say("yes", through_holds=False)
+    await line.settle()
+    in_flight = await at_read_back("CAin-flight")
+    line.runtime.worker.store.finish = die
+    await in_flight.say("yes", through_holds=False)
 
 
 async def record(file):
     with TemporaryDirectory() as folder:
         line = Line(Path(folder), START)
         async with line.running():
+            add_patients(line)
             await add_account(line)
             await Desk(line).log_in()
             await leave_message(line, "about my cream")
@@ -60,6 +101,14 @@ async def record(file):
             await line.runtime.tidy()
             for sid, (caller, answers) in PART_WAY.items():
                 await (await line.call(caller, sid=sid)).answer(**answers)
+            call = await line.call(MID_MESSAGE, sid="CAmessage")
+            await call.say("0")
+            await call.desk("no-answer")
+            await call.answer(message="about my stitches")
+            await (await line.call(MID_ALARM, sid="CAalarm")).say(
+                "my arm feels heavy and odd and my jaw aches"
+            )
+            await go_past_the_yes(line)
             await line.settle()
         with closing(sqlite3.connect(Path(folder) / "sandbox.sqlite3")) as database:
             database.execute("VACUUM INTO ?", [file])

@@ -17,8 +17,6 @@ def _cue(name: str) -> Callable[[str, Locale], bool]:
     return partial(_says, cue=name)
 
 
-doubts = _cue("doubts")
-"""Whether a yes comes with a question about the very thing that was read back."""
 is_query = _cue("queries")
 """Whether the words ask about what was offered, rather than for something else."""
 is_bare_position = _cue("bare_position")
@@ -42,6 +40,7 @@ means_all = _cue("all_of_them")
 asks_price = _cue("price")
 mentions_video = _cue("video")
 mentions_earlier_booking = _cue("earlier_booking")
+wants_refund = _cue("refund")
 wants_link_again = _cue("link_again")
 names_new_patients = _cue("new_patient_visit")
 wants_on_call = _cue("on_call")
@@ -116,6 +115,10 @@ def split_move(text: str, locale: Locale) -> tuple[str, str]:
 
 def wants_to_cancel(text: str, locale: Locale) -> bool:
     return _says(text, locale, "cancel") and not _says(text, locale, "negations")
+
+
+def wants_to_replace(text: str, locale: Locale) -> bool:
+    return _says(text, locale, "replacing") and not _says(text, locale, "not_replacing")
 
 
 def names_returning_patients(visit_type: str, locale: Locale) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import partial
 
+from speech.intents import Intent, spot_intent
 from speech.locale import Locale
 from speech.words import fold, phrases, plain
 
@@ -32,13 +33,25 @@ def spot_danger(text: str, locale: Locale) -> Danger | None:
     return None
 
 
-def denies_emergency(text: str, locale: Locale) -> bool:
-    """Whether the caller says that all is well, and does not report a danger in the same breath."""
-    words = partial(phrases, locale.language, "danger")
-    said = plain(text)
-    return bool(words("all_well").search(said)) and not (
-        words("doubt").search(said) or spot_danger(text, locale)
+def read_emergency_answer(text: str, locale: Locale) -> bool | None:
+    """The answer to "Is this an emergency?". A yes ends the call, so it must be a yes and little else."""
+    words, said = partial(phrases, locale.language, "danger"), plain(text)
+    if (
+        words("confirming").search(said)
+        and not words("confirming").sub("", words("pleading").sub("", said)).strip()
+    ):
+        return True
+    if words("doubt").search(said) or spot_danger(without_echo_of_check(text, locale), locale):
+        return None
+    is_routine = spot_intent(text, locale) not in (None, Intent.TELEHEALTH) and not words("confirming").match(
+        said
     )
+    return False if is_routine or words("all_well").search(said) or words("plain_no").search(said) else None
+
+
+def without_echo_of_check(text: str, locale: Locale) -> str:
+    """Once the line has spoken of an emergency, the caller's use of the word is no new sign of one."""
+    return phrases(locale.language, "danger", "echoes").sub("", fold(text))
 
 
 def cannot_wait(text: str, locale: Locale) -> bool:

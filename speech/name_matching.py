@@ -49,6 +49,10 @@ def sounds_like(heard: Name, record: Name, locale: Locale) -> bool:
     whole = f"{heard.first} {heard.last}"
     if not (_letters(record.first) and _letters(record.last)) or len(whole) > _LONGEST_NAME:
         return False
+    if record.is_one_word or heard.is_one_word:
+        return _fits_one_word(heard.first, record.first, locale) and _fits_one_word(
+            heard.last, record.last, locale
+        )
     if any(map(str.isdigit, whole)):
         return _fits_keys(heard, record, locale)
     if not heard.first or _has_other_second_name(heard, record, locale):
@@ -130,6 +134,16 @@ def _has_other_second_name(heard: Name, record: Name, locale: Locale) -> bool:
     return len(_words(record.first, locale)) > 1 and any(
         all(_first_name_likeness(word, name, False, language) < _ANOTHER_NAME for name in written)
         for word in said
+    )
+
+
+def _fits_one_word(heard: str, name: str, locale: Locale) -> bool:
+    """With no second word to bear it out, it must be closer than a first name need be."""
+    if heard.isdigit() or not _letters(heard):
+        return same_letters(heard, name)
+    return (
+        _first_name_likeness(_letters(heard), _letters(name), heard.isupper(), locale.language)
+        >= _ANOTHER_NAME
     )
 
 

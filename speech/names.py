@@ -15,6 +15,21 @@ from speech.spelling import ordinary_words, spelled_words
 from speech.words import any_of, fold, plain
 
 _WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*|\d+")
+_PLACEHOLDERS = (
+    "",
+    "fnu",
+    "lnu",
+    "nfn",
+    "nln",
+    "n a",
+    "none",
+    "unknown",
+    "x",
+    "xx",
+    "xxx",
+    "no last name",
+    "no first name",
+)
 _MOST_CUES = 3
 _FEWEST_SPELLED_LETTERS = 3
 # No name, even spelled with examples, runs on for longer than this many characters.
@@ -23,13 +38,23 @@ _REACH = 400
 
 @dataclass(frozen=True)
 class Name:
-    """Each part is spoken words, spelled capitals or keypad digits."""
+    """Each part is spoken words, spelled capitals or keypad digits. A name of one word is both parts."""
 
     first: str = ""
     last: str = ""
 
+    @classmethod
+    def on_record(cls, first: str, last: str) -> "Name":
+        """Records hold a name of one word twice, or beside a blank or a placeholder."""
+        words = [part for part in (first, last) if plain(part) not in _PLACEHOLDERS]
+        return cls(words[0], words[-1]) if words else cls()
+
     def __str__(self) -> str:
-        return f"{self.first} {self.last}".strip()
+        return self.first if self.is_one_word else f"{self.first} {self.last}".strip()
+
+    @property
+    def is_one_word(self) -> bool:
+        return bool(self.first) and plain(self.first) == plain(self.last)
 
     def as_written(self) -> "Name":
         """With capitals as on a form, unless it came with its own."""
@@ -44,6 +69,19 @@ def read_name(text: str, locale: Locale) -> Name | None:
     # Half a name after a pause may be the other half, so only a whole one replaces what came before.
     again = _last_attempt(around_pause(text, locale.language)[1], locale)
     return again if again and again.first and again.last else _last_attempt(text, locale)
+
+
+def has_one_name(text: str, locale: Locale) -> bool:
+    """Whether the caller says that there is no other half to the name."""
+    return bool(_pattern(locale, "one_name").search(_tidied(text, locale)))
+
+
+def read_only_name(text: str, locale: Locale) -> Name | None:
+    """The name in "Sukarno, I have no last name"."""
+    rest, said_so = _pattern(locale, "one_name").subn(",", _tidied(text, locale))
+    name = read_name(rest, locale) if said_so else None
+    word = name and str(name)
+    return Name(word, word) if word and " " not in word else None
 
 
 def spot_name(text: str, locale: Locale) -> Name | None:

@@ -1,6 +1,7 @@
 """Phone numbers. `phonenumbers` is given digits only, as it would read letters as keys."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
@@ -12,9 +13,15 @@ from speech.numbers import dictated_words, read_digits
 from speech.words import fold, phrases
 
 _INTERNATIONAL_PREFIX = re.compile(r"^(?:011|00)")
-_WRITTEN = re.compile(r"(?P<number>[0-9\s()+./\u2010-\u2015-]++)(?:,? ?(?:e?xt?[a-z]*\.?|#) ?[0-9]{1,6})?")
+_WRITTEN = re.compile(
+    r"(?P<number>[0-9\s()+./\u2010-\u2015-]++)"
+    r"(?:[,;]? ?(?:e?xt?[a-z]*[.:=]?|[#,]) ?(?P<extension>[0-9]{1,6}))?"
+)
+_EXTENSION = ";ext="
+"""As in a tel: link."""
 _LOCAL_LENGTH = 7
 _LONGEST_NUMBER = 18
+_LONGEST_EXTENSION = 6
 # What carriers send for a withheld number: ANONYMOUS and the like, spelled on a keypad.
 _WITHHELD = {"266696687", "7378742833", "2562533", "8656696", "86282452253"}
 
@@ -47,7 +54,7 @@ def read_phone(text: str, locale: Locale, so_far: str = "") -> PhoneReading | No
     for digits in (heard, *joined, heard[1:] if exclaimed else ""):
         if number := _valid(digits, locale.country):
             return PhoneReading(digits, _e164(number))
-    return PhoneReading(joined[-1] if _is_unfinished(joined[-1], locale.country) else heard, None)
+    return PhoneReading(joined[-1] if is_unfinished(joined[-1], locale.country) else heard, None)
 
 
 def spot_phone(text: str, locale: Locale) -> str | None:
@@ -82,6 +89,41 @@ def to_e164(written: str, country: str) -> str | None:
     if number and phonenumbers.is_possible_number_with_reason(number) == ValidationResult.IS_POSSIBLE:
         return _e164(number)
     return None
+
+
+def written_extension(written: str) -> str:
+    match = _WRITTEN.fullmatch(written.strip().lower())
+    return (match and match["extension"]) or ""
+
+
+def with_extension(e164: str, extension: str) -> str:
+    return e164 + _EXTENSION + extension if extension else e164
+
+
+def without_extension(number: str) -> str:
+    return number.partition(_EXTENSION)[0]
+
+
+def split_extension(text: str, locale: Locale) -> tuple[str, str]:
+    """The words for the number, and the digits of any extension. On a keypad, star comes between them."""
+    if keyed := re.fullmatch(r"(\d{7,})\*(\d{1,6})", text):
+        return keyed[1], keyed[2]
+    spaced = re.sub(r"(?<=[a-z.])(?=\d)", " ", fold(text))
+    number, *rest = phrases(locale.language, "phones", "extension").split(spaced, maxsplit=1)
+    extension = read_digits(rest[0], locale) if rest else ""
+    return (number, extension) if 0 < len(extension) <= _LONGEST_EXTENSION else (text, "")
+
+
+def mentions_number(said: Iterable[str], e164: str, locale: Locale) -> bool:
+    """Whether someone gave the number, in digits or words, in one of these utterances or over several."""
+    wanted, digits, so_far = national_digits(e164).lstrip("0"), "", ""
+    for text in said:
+        reading = read_phone(split_extension(text, locale)[0], locale, so_far)
+        digits += "".join(filter(str.isdecimal, dictated_words(text, locale)))
+        if wanted in digits or (reading and reading.number == e164):
+            return True
+        so_far = reading.digits if reading and not reading.number else ""
+    return False
 
 
 def national_digits(e164: str) -> str:
@@ -122,7 +164,7 @@ def _valid(digits: str, country: str) -> PhoneNumber | None:
     return next((number for number in readings if number and phonenumbers.is_valid_number(number)), None)
 
 
-def _is_unfinished(digits: str, country: str) -> bool:
+def is_unfinished(digits: str, country: str) -> bool:
     number = _parsed(_INTERNATIONAL_PREFIX.sub("+", digits), country)
     if not number:
         return len(digits) < _LOCAL_LENGTH

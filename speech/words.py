@@ -42,9 +42,3 @@ def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 def phrases(language: str, topic: str, name: str) -> re.Pattern[str]:
     """A list of patterns from a language's vocabulary, to be matched against `plain` text."""
     return any_of(vocabulary(language, topic)[name])
-
-
-def without_echo(text: str, said: str) -> str:
-    """The text less the words that only repeat what was said: "yes, Friday is fine" is "yes is fine"."""
-    echoes = set(plain(said).split())
-    return " ".join(word for word in text.split() if not set(plain(word).split()) <= echoes)

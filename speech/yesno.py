@@ -1,7 +1,6 @@
-"""Yes or no, where a yes is consent to a write.
+"""Yes or no to an ordinary question. A yes to a write must pass `consent` instead.
 
-A no is believed wherever it stands. A yes counts only when every other word of the answer is known to be
-harmless, so that a wording nobody foresaw is asked about again instead of being taken for consent.
+A no is believed wherever it stands. A yes counts only when the other words of the answer are harmless.
 """
 
 import re
@@ -12,7 +11,7 @@ from speech.words import any_of, phrases, plain
 
 
 def read_yes_no(text: str, locale: Locale, *, doing: str = "") -> bool | None:
-    """The answer to a read-back. `doing` names the write, so that "cancel it" can be a yes."""
+    """`doing` names what was offered, so that "text me" can be a yes."""
     words = partial(phrases, locale.language, "yesno")
     echo, against = _verbs(locale.language, doing or "book")
     whole, idioms = words("yes_idioms").subn(" ", plain(text))

@@ -1,6 +1,7 @@
 """Understanding by meaning: a small sentence model, run locally, with a linear layer over our examples."""
 
 from speech.meaning.model_files import ModelUnavailable
+from speech.meaning.texts import TextKind, TextReader, TextReading
 from speech.meaning.understanding import Alarm, Meaning
 
-__all__ = ["Alarm", "Meaning", "ModelUnavailable"]
+__all__ = ["Alarm", "Meaning", "ModelUnavailable", "TextKind", "TextReader", "TextReading"]

@@ -11,7 +11,7 @@ from speech.intents import Intent, ruled_out, spot_intent
 from speech.locale import Locale
 from speech.meaning.classifier import Classifier
 from speech.meaning.encoder import Encoder
-from speech.meaning.examples import NO_REQUEST, read_examples
+from speech.meaning.examples import NO_REQUEST, read_examples, read_text_examples
 from speech.meaning.gist import gist
 from speech.meaning.glossary import MODEL_LANGUAGE, glossed
 from speech.meaning.model_files import find_model
@@ -41,6 +41,7 @@ class Meaning:
         self._encoder = encoder
         self._own_examples = own_examples
         self._classifiers: dict[str, Classifier] = {}
+        self._text_classifiers: dict[str, Classifier] = {}
         self._reasons = Reasons(encoder)
 
     @staticmethod
@@ -95,6 +96,17 @@ class Meaning:
         named = self._reasons.named(text, names, locale.language)
         described = glossed(gist(text, locale.language), locale.language)
         return named or self._reasons.described(described, names, asked=asked)
+
+    def text_scores(self, text: str, locale: Locale) -> dict[str, float]:
+        """How well each kind of text message fits."""
+        return self._text_classifier(locale.language).scores(text)
+
+    def _text_classifier(self, language: str) -> Classifier:
+        if language not in self._text_classifiers:
+            base = None if language == MODEL_LANGUAGE else self._text_classifier(MODEL_LANGUAGE)
+            examples = read_text_examples(language)
+            self._text_classifiers[language] = Classifier(self._encoder, examples, language, base)
+        return self._text_classifiers[language]
 
     def _classifier(self, language: str) -> Classifier:
         if language not in self._classifiers:

@@ -1,6 +1,6 @@
 import pytest
 
-from speech.danger import Danger, cannot_wait, denies_emergency, spot_danger
+from speech.danger import Danger, cannot_wait, read_emergency_answer, spot_danger
 from speech.locale import Locale
 
 EN = Locale("en", "US")
@@ -38,15 +38,23 @@ def test_present_dangers_raise_the_alarm(text, danger):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("it's not an emergency", True),
-        ("oh I'm fine", True),
-        ("I'm not fine", False),
-        ("I don't know if I'm okay", False),
-        ("I'm fine but he isn't breathing", False),
+        ("it's not an emergency", False),
+        ("oh I'm fine", False),
+        ("what no I just want an appointment", False),
+        ("yeah no it's nothing serious", False),
+        ("yes, I need to cancel my appointment", None),
+        ("I'm not fine", None),
+        ("I don't know if I'm okay", None),
+        ("I'm fine but he isn't breathing", None),
+        ("no idea", None),
+        ("no wait yes", None),
+        ("okay", None),
+        ("yes, please hurry", True),
+        ("I think so", True),
     ],
 )
-def test_denying_an_emergency(text, expected):
-    assert denies_emergency(text, EN) is expected
+def test_the_answer_to_the_emergency_check(text, expected):
+    assert read_emergency_answer(text, EN) is expected
 
 
 @pytest.mark.parametrize(

@@ -26,16 +26,18 @@ def test_a_damaged_model_says_so(tmp_path):
         Meaning.load(tmp_path)
 
 
-def test_the_hub_is_asked_only_for_what_is_not_cached(monkeypatch):
-    def unreachable(*_):
+def test_the_hub_is_asked_only_for_what_is_not_cached_and_at_one_revision(monkeypatch):
+    def unreachable(*_, revision):
+        asked_for.append(revision)
         raise ConnectionError
 
-    files = model_files.find_model(None)
+    files, asked_for = model_files.find_model(None), []
     monkeypatch.setattr(model_files, "hf_hub_download", unreachable)
     assert model_files.find_model(None) == files
-    monkeypatch.setattr(model_files, "try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr(model_files, "try_to_load_from_cache", lambda *_, **__: None)
     with pytest.raises(ModelUnavailable, match="could not be downloaded"):
         model_files.find_model(None)
+    assert [len(revision) for revision in asked_for] == [40], "a commit, and not a branch"
 
 
 def test_a_practice_adds_its_own_examples(tmp_path):

@@ -3,12 +3,9 @@
 import os
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 import httpx
-from cryptography.exceptions import InvalidTag
-from sqlalchemy import inspect, make_url, select
 from sqlalchemy.exc import SQLAlchemyError
 from twilio.request_validator import RequestValidator
 
@@ -24,7 +21,7 @@ from ivr.services.rsi.errors import Code, RsiError
 from ivr.services.rsi.models import BOOKING, Ability, Directory
 from ivr.services.twilio_number import NumberError, TwilioNumber
 from ivr.settings import Settings
-from ivr.storage.tables import calls
+from ivr.storage.database import WrongKey
 from speech.meaning import Meaning, ModelUnavailable
 from speech.words import plain
 
@@ -63,22 +60,21 @@ class Checks:
         }
 
     async def _database(self) -> Findings:
-        written = self._settings.database_url.get_secret_value()
-        if finding := _sqlite_file_to_come(written):
-            yield finding
-            return
         database = self._settings.database(system_clock)
         try:
-            if await database.transact(lambda connection: inspect(connection).has_table(calls.name)):
-                for row in await database.rows(
-                    select(calls.c.id, calls.c.state).order_by(calls.c.started_at.desc()).limit(1)
-                ):
-                    database.vault.open(row.state, row.id)
-            yield Finding("ok", "It can be reached and read.")
+            if await database.exists():
+                await database.check_key()
+                yield Finding("ok", "It can be reached and read.")
+            elif database.file and not os.access(database.file.absolute().parent, os.W_OK):
+                yield Finding(
+                    "FAIL", f"{database.file} cannot be created. Make its folder, or change DATABASE_URL."
+                )
+            else:
+                yield Finding("ok", "It is empty, and `ivr serve` will set it up.")
         except SQLAlchemyError:
             yield Finding("FAIL", "It cannot be opened. Check the host, name and password in DATABASE_URL.")
-        except InvalidTag:
-            yield Finding("FAIL", "It was written under another key. Put the earlier IVR_SECRET_KEY back.")
+        except WrongKey as error:
+            yield Finding("FAIL", str(error))
         finally:
             database.close()
 
@@ -95,7 +91,7 @@ class Checks:
         if credentials is None:
             yield Finding("note", "Not set, so the line offers no practice appointments.")
             return
-        client = RsiClient(Connection(self._http, credentials, system_clock))
+        client = RsiClient(Connection(self._http, credentials, system_clock), self._practice.timezone)
         try:
             directory = await DirectoryCache(client, self._practice, system_clock).current()
         except RsiError as error:
@@ -153,22 +149,28 @@ class Checks:
             yield Finding("FAIL", "It has no way to send a code. Ask Doctorsa, or unset DOCTORSA_BASE_URL.")
 
     async def _twilio(self) -> Findings:
-        twilio = TwilioNumber(self._http, self._settings)
         try:
-            number = await twilio.fetch()
+            survey = await TwilioNumber(self._http, self._settings).survey()
         except NumberError as error:
             yield Finding("FAIL", str(error))
             return
-        if changes := twilio.changes(number):
+        for resource in survey.astray:
+            fields = ", ".join(change.field for change in resource.changes)
             yield Finding(
-                "FAIL", f"These do not point here: {', '.join(c.field for c in changes)}. Run `ivr connect`."
+                "FAIL", f"On {resource.name}, these do not point here: {fields}. Run `ivr connect`."
             )
-        else:
+        if not survey.astray:
             yield Finding("ok", "Its webhooks point here.")
-        if (number.get("capabilities") or {}).get("sms") is False:
+        for advice in survey.unchecked:
+            yield Finding("note", advice)
+        if not survey.can_text:
             yield Finding("FAIL", "It cannot send texts. Use a number with SMS.")
         if not self._settings.twilio_fallback_url:
             yield Finding("note", "Calls will fail while this server is down. See `ivr fallback --help`.")
+        if not self._settings.twilio_sms_fallback_url:
+            yield Finding(
+                "note", "Texts will go unanswered while this server is down. See `ivr fallback --help`."
+            )
 
     async def _public_url(self) -> Findings:
         base = self._settings.ivr_public_url
@@ -200,13 +202,3 @@ class Checks:
             )
         else:
             yield Finding("ok", "The line answers there.")
-
-
-def _sqlite_file_to_come(written: str) -> Finding | None:
-    """Connecting would create the file."""
-    url = make_url(written)
-    if url.get_backend_name() != "sqlite" or (file := Path(url.database or "")).exists():
-        return None
-    if os.access(file.absolute().parent, os.W_OK):
-        return Finding("ok", f"`ivr serve` will create {file}.")
-    return Finding("FAIL", f"{file} cannot be created. Make its folder, or change DATABASE_URL.")

@@ -25,10 +25,12 @@ def monitoring_routes(runtime: Runtime, metrics_token: SecretStr | None) -> APIR
     @router.get("/readyz")
     async def ready() -> Response:
         """RSI and Doctorsa are left out: without them the line still screens calls and takes messages."""
+        if figures.disk_is_nearly_full:
+            return Response("the database's disk is full", status.HTTP_503_SERVICE_UNAVAILABLE)
         try:
-            await asyncio.wait_for(figures.touch(), DATABASE_SECONDS)
+            await asyncio.wait_for(figures.try_writing(), DATABASE_SECONDS)
         except (SQLAlchemyError, TimeoutError):
-            return Response("the database does not answer", status.HTTP_503_SERVICE_UNAVAILABLE)
+            return Response("the database cannot be written", status.HTTP_503_SERVICE_UNAVAILABLE)
         if not runtime.is_taking_jobs:
             return Response("jobs are not being run", status.HTTP_503_SERVICE_UNAVAILABLE)
         return Response("ok")

@@ -12,7 +12,8 @@ from ivr.written import (
     FILE_LOCALE,
     AgeRange,
     Country,
-    Day,
+    Days,
+    Dialable,
     Duration,
     Hours,
     Many,
@@ -23,6 +24,7 @@ from ivr.written import (
 )
 from speech.locale import Locale, languages
 from speech.people import age_on
+from speech.phones import without_extension
 from speech.places import read_language
 
 SPEECH_MODELS = r"default|phone_call|numbers_and_commands|experimental_\w+|(googlev2|deepgram)_\S+"
@@ -43,6 +45,10 @@ def emergency_number_in(country: str) -> str:
     return EMERGENCY_NUMBERS.get(country, "112")
 
 
+def setting_name(typed: str) -> str:
+    return re.sub(r"[ -]", "_", typed.lower())
+
+
 class Section(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True
@@ -53,13 +59,15 @@ class Section(BaseModel):
     def _in_any_case(cls, keys: Any) -> Any:
         if not isinstance(keys, dict):
             return keys
-        keys = {re.sub(r"[ -]", "_", key.lower()): value for key, value in keys.items()}
+        keys = {setting_name(key): value for key, value in keys.items()}
         if problems := [cls._no_such(key) for key in keys if key not in cls.model_fields]:
             raise ValueError("\n  ".join(problems))
         return keys
 
     @classmethod
     def _no_such(cls, key: str) -> str:
+        if key in Practice.model_fields:
+            return f"{key}: is below a [heading], so it belongs there. Move it above any [heading]."
         close = get_close_matches(key, cls.model_fields, n=1)
         return f"{key}: is not a setting; " + (
             f"did you mean {close[0]}?" if close else "see docs/settings.md"
@@ -117,17 +125,17 @@ class Practice(Section):
     name: str = Field(min_length=1)
     timezone: Zone
     country: Country
-    transfer_number: Phone
+    transfer_number: Dialable
     emergency_number: str = Field(default_factory=lambda keys: emergency_number_in(keys.get("country", "")))
     crisis_line: str = Field(default_factory=lambda keys: CRISIS_LINES.get(keys.get("country", ""), ""))
 
     hours: Hours = ()
-    holidays: Many[Day] = ()
-    on_call_number: Phone | None = None
-    routes: dict[Words, Phone] = {}
+    holidays: Days = ()
+    on_call_number: Dialable | None = None
+    routes: dict[Words, Dialable] = {}
     direct_callers: Many[Phone] = ()
     alert_numbers: Many[Phone] = ()
-    own_numbers: Many[Phone] = ()
+    own_numbers: Many[Dialable] = ()
 
     sound_alike_names: bool = True
     staff_only_ages: Many[AgeRange] = ()
@@ -168,7 +176,8 @@ class Practice(Section):
     @property
     def staff_numbers(self) -> set[str]:
         on_call = [self.on_call_number] if self.on_call_number else []
-        return {self.transfer_number, *on_call, *self.routes.values(), *self.own_numbers}
+        numbers = (self.transfer_number, *on_call, *self.routes.values(), *self.own_numbers)
+        return set(map(without_extension, numbers))
 
     def wall_clock(self, moment: datetime) -> datetime:
         return moment.astimezone(self.timezone).replace(tzinfo=None)

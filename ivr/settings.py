@@ -1,6 +1,5 @@
 """Secrets and addresses from the environment, and the reading of both kinds of settings."""
 
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Self
@@ -11,6 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
+from ivr import practice_file
 from ivr.clock import Clock
 from ivr.practice import Practice
 from ivr.storage.database import Database
@@ -19,6 +19,7 @@ from ivr.wording.overrides import problems_in
 from speech.phones import to_e164
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+TWILIO_API = "https://api.twilio.com"
 RSI_SETTINGS = 4
 ADVICE = {
     "missing": "must be set",
@@ -74,8 +75,9 @@ class Settings(BaseModel):
     twilio_account_sid: str
     twilio_auth_token: SecretStr
     twilio_phone_number: E164
-    twilio_api_base_url: BaseUrl = "https://api.twilio.com"
+    twilio_api_base_url: BaseUrl = TWILIO_API
     twilio_fallback_url: Url | None = None
+    twilio_sms_fallback_url: Url | None = None
     twilio_whatsapp_number: E164 | None = None
     twilio_whatsapp_content_sid: str | None = None
 
@@ -119,17 +121,15 @@ def load_settings() -> Settings:
 
 def load_practice(path: Path) -> Practice:
     try:
-        practice = Practice.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        practice = Practice.model_validate(practice_file.parse(path.read_text("utf-8-sig")))
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}. Run `ivr init`, or set IVR_PRACTICE_FILE.") from None
     except UnicodeDecodeError:
         raise SettingsError(f"{path}: save the file as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(
-            f'{path}: {error}. Text and phone numbers go in straight quotes: name = "Oak Street"'
-        ) from None
     except ValidationError as error:
         raise SettingsError(_explain(str(path), error)) from None
+    except ValueError as error:
+        raise SettingsError(f"{path}: {error}") from None
     if problems := list(problems_in(practice)):
         raise SettingsError("\n  ".join([f"{path}:", *problems]))
     return practice

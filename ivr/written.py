@@ -5,13 +5,13 @@ from datetime import date, time, timedelta
 from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo, available_timezones
 
-import dateparser
 import phonenumbers
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo
 
+from ivr.written_days import read_days
 from speech.locale import Locale
 from speech.opening_hours import Opening, read_opening
-from speech.phones import to_e164
+from speech.phones import to_e164, with_extension, written_extension
 from speech.places import read_country
 from speech.words import plain
 
@@ -41,12 +41,20 @@ def _zone(written: object) -> ZoneInfo:
     raise ValueError('use a time zone name, such as "America/Chicago"')
 
 
-def _phone(written: str, info: ValidationInfo) -> str:
+def _dialable(written: str, info: ValidationInfo) -> str:
     if number := to_e164(written, _country_of(info)):
-        return number
+        return with_extension(number, written_extension(written))
     raise ValueError(
         f'"{written}": write the whole phone number with its area code, such as "(512) 555-0199"'
     )
+
+
+def _phone(written: str, info: ValidationInfo) -> str:
+    if written_extension(written):
+        raise ValueError(
+            f'"{written}": texts and caller IDs have no extension, so write the number without it'
+        )
+    return _dialable(written, info)
 
 
 def _hours(written: object) -> list[Opening]:
@@ -59,15 +67,14 @@ def _hours(written: object) -> list[Opening]:
     return [opening for entry in entries for opening in read_opening(entry, FILE_LOCALE)]
 
 
-def _day(written: object, info: ValidationInfo) -> object:
-    if not isinstance(written, str) or re.fullmatch(r"\d{4}-\d\d-\d\d", written):
-        return written
-    order = "DMY" if Locale("en", _country_of(info)).keys_day_first else "MDY"
-    if day := dateparser.parse(
-        written, languages=["en"], settings={"STRICT_PARSING": True, "DATE_ORDER": order}
-    ):
-        return day.date()
-    raise ValueError(f'"{written}": write the date with its year, such as 2027-01-01')
+def _days(written: object, info: ValidationInfo) -> list[object]:
+    day_first = Locale("en", _country_of(info)).keys_day_first
+    entries = written if isinstance(written, list | tuple) else [written]
+    return [
+        day
+        for entry in entries
+        for day in (read_days(entry, day_first) if isinstance(entry, str) else [entry])
+    ]
 
 
 def _duration(written: object) -> timedelta:
@@ -105,8 +112,10 @@ Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 Country = Annotated[str, AfterValidator(_country)]
 Zone = Annotated[ZoneInfo, BeforeValidator(_zone)]
 Phone = Annotated[str, AfterValidator(_phone)]
+Dialable = Annotated[str, AfterValidator(_dialable)]
+"""A number that may have an extension."""
 Hours = Annotated[tuple[Opening, ...], BeforeValidator(_hours)]
-Day = Annotated[date, BeforeValidator(_day)]
+Days = Annotated[tuple[date, ...], BeforeValidator(_days)]
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 TimeRange = Annotated[tuple[time, time], BeforeValidator(_time_range)]
 AgeRange = Annotated[tuple[int, int], BeforeValidator(_ages)]

@@ -2,17 +2,17 @@
 
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from pathlib import Path
+from contextlib import asynccontextmanager, closing
 from typing import NoReturn
 
 import typer
+from sqlalchemy.exc import DatabaseError
 
 from ivr.clock import system_clock
 from ivr.logs import configure_logging
 from ivr.practice import Practice
 from ivr.settings import Settings, SettingsError, load_practice, load_settings
-from ivr.storage.database import Database
+from ivr.storage.database import Database, WrongKey
 
 
 def stop(problem: object) -> NoReturn:
@@ -34,10 +34,17 @@ def installation() -> tuple[Settings, Practice]:
 
 
 @asynccontextmanager
-async def open_database(settings: Settings, file: Path | None = None) -> AsyncIterator[Database]:
-    database = settings.database(system_clock, file)
-    try:
-        await database.migrate()
-        yield database
-    finally:
-        database.close()
+async def open_database(settings: Settings, *, create: bool = False) -> AsyncIterator[Database]:
+    """A command that only works on what is there must not report success on a mistyped DATABASE_URL."""
+    with closing(settings.database(system_clock)) as database:
+        try:
+            if not (create or await database.exists()):
+                where = f"at {database.file.absolute()}" if database.file else "in DATABASE_URL"
+                stop(f"There is no database of this line {where}. Check DATABASE_URL and the working folder.")
+            await database.migrate()
+            yield database
+        except WrongKey as error:
+            stop(error)
+        except DatabaseError as error:
+            cause = f" ({error.orig})" if database.file else ""
+            stop(f"The database cannot be opened or written{cause}. Check DATABASE_URL, and its disk.")

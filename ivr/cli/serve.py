@@ -1,8 +1,9 @@
+import asyncio
 from typing import Annotated
 
 import typer
 
-from ivr.cli.installation import installation, stop
+from ivr.cli.installation import installation, open_database, stop
 
 
 def serve(
@@ -15,7 +16,12 @@ def serve(
 
     from speech.meaning import Meaning, ModelUnavailable
 
+    async def prepare_database() -> None:
+        async with open_database(settings, create=True):
+            pass
+
     settings, practice = installation()
+    asyncio.run(prepare_database())
     try:
         Meaning.load(settings.ivr_model_dir, practice.examples, practice.languages)
     except (ModelUnavailable, ValueError) as error:

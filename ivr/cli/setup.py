@@ -63,16 +63,20 @@ def connect(yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask fi
     async def point_here() -> None:
         async with httpx.AsyncClient(timeout=TIMEOUT_SECONDS) as http:
             twilio = TwilioNumber(http, settings)
-            number = await twilio.fetch()
-            if changes := twilio.changes(number):
-                typer.echo(f"On {settings.twilio_phone_number}:")
-                for change in changes:
+            survey = await twilio.survey()
+            for resource in survey.astray:
+                typer.echo(f"On {resource.name}: {resource.warning}".rstrip())
+                for change in resource.changes:
                     typer.echo(f"  {change.field}: {change.now or '(none)'} -> {change.wanted or '(none)'}")
-                if not yes:
-                    typer.confirm("Calls to this number will come here at once. Go ahead?", abort=True)
-                if left := twilio.changes(await twilio.apply(number["sid"], changes)):
-                    fields = ", ".join(change.field for change in left)
-                    raise NumberError(f"Twilio did not change {fields}. Set them in the Twilio console.")
+            if survey.astray and not yes:
+                typer.confirm("Calls and texts to this number will come here at once. Go ahead?", abort=True)
+            for resource in survey.astray:
+                await twilio.apply(resource)
+            survey = await twilio.survey()
+            for advice in survey.unchecked:
+                typer.echo(advice)
+            if fields := ", ".join(change.field for left in survey.astray for change in left.changes):
+                raise NumberError(f"Twilio did not change {fields}. Set them in the Twilio console.")
 
     try:
         asyncio.run(point_here())
@@ -81,13 +85,14 @@ def connect(yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask fi
     typer.echo(f"{settings.twilio_phone_number} points at {settings.ivr_public_url}.")
 
 
-def fallback() -> None:
-    """Print TwiML that sends calls to the desk while this server is down.
+def fallback(texts: Annotated[bool, typer.Option("--texts", help="For texts, not calls.")] = False) -> None:
+    """Print TwiML that sends calls to the desk, or answers texts, while this server is down.
 
-    Paste it into a TwiML Bin in the Twilio console, set TWILIO_FALLBACK_URL to the Bin's URL, and run
-    `ivr connect`.
+    Paste it into a TwiML Bin in the Twilio console, set TWILIO_FALLBACK_URL (or TWILIO_SMS_FALLBACK_URL)
+    to the Bin's URL, and run `ivr connect`.
     """
     from ivr.webhooks.twiml import Twiml
 
     settings, practice = installation()
-    typer.echo(Twiml(practice).static_fallback(settings.twilio_phone_number))
+    twiml = Twiml(practice)
+    typer.echo(twiml.static_text_fallback() if texts else twiml.static_fallback(settings.twilio_phone_number))

@@ -26,7 +26,9 @@ def add(name: Name) -> None:
     else:
         password = sys.stdin.readline().rstrip("\r\n")
     try:
-        replaced = _with_accounts(lambda accounts: accounts.add(name, password), "set the password of", name)
+        replaced = _with_accounts(
+            lambda accounts: accounts.add(name, password), "set the password of", name, create=True
+        )
     except ValueError as error:
         stop(error)
     typer.echo(
@@ -53,9 +55,11 @@ def list_() -> None:
     typer.echo("\n".join(names) or "No accounts yet. Add one with `ivr staff add NAME`.")
 
 
-def _with_accounts(work: Callable[[Accounts], Awaitable[T]], action: str = "", name: str = "") -> T:
+def _with_accounts(
+    work: Callable[[Accounts], Awaitable[T]], action: str = "", name: str = "", *, create: bool = False
+) -> T:
     async def run() -> T:
-        async with open_database(installation()[0]) as database:
+        async with open_database(installation()[0], create=create) as database:
             result = await work(Accounts(database))
             if action:
                 await Audit(database).record("(command line)", action, account_name(name))

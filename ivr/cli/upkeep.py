@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -10,23 +11,31 @@ import typer
 from sqlalchemy.exc import DatabaseError
 
 from ivr.cli.installation import installation, open_database, stop
+from ivr.clock import system_clock
 from ivr.storage.audit import Audit
+from ivr.storage.database import Database, WrongKey
 from ivr.storage.retention import Retention
-from ivr.storage.upkeep import NotEmpty, copy, reseal
+from ivr.storage.upkeep import NotEmpty, copy, is_whole, reseal
 from speech.phones import to_e164
 
 
 def backup(file: Annotated[Path, typer.Argument(help="A file that does not exist yet.")]) -> None:
     """Copy the database, SQLite or PostgreSQL, to one file. Safe while the line is running."""
     settings, _ = installation()
-    try:
-        file.touch(0o600, exist_ok=False)
-    except OSError as error:
-        stop(f"{file}: {error.strerror}.")
 
     async def run() -> None:
-        async with open_database(settings) as live, open_database(settings, file) as saved:
-            await copy(live, saved)
+        async with open_database(settings) as live:
+            try:
+                file.touch(0o600, exist_ok=False)
+            except OSError as error:
+                stop(f"{file}: {error.strerror}.")
+            try:
+                with closing(settings.database(system_clock, file)) as saved:
+                    await saved.migrate()
+                    await copy(live, saved)
+            except DatabaseError:
+                file.unlink()
+                stop(f"{file} could not be finished, and is removed. Check that its disk has room.")
 
     asyncio.run(run())
     typer.echo(f"Wrote {file}. It can be read only with the present IVR_SECRET_KEY.")
@@ -36,20 +45,28 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) 
     """Fill an empty database, SQLite or PostgreSQL, from a backup of this or an earlier version."""
     settings, _ = installation()
 
-    async def run(scratch: Path) -> None:
-        async with open_database(settings, scratch) as saved, open_database(settings) as live:
-            if not saved.key_fits:
-                stop(f"{file} was made under another key. Set IVR_SECRET_KEY to that one.")
+    async def run(saved: Database) -> None:
+        if not (await saved.exists() and await is_whole(saved)):
+            stop(f"{file} is not a backup: it is empty, cut short, or some other database.")
+        await saved.migrate()
+        async with open_database(settings, create=True) as live:
             await copy(saved, live)
 
-    with TemporaryDirectory() as folder:
+    # An older backup is migrated, and the file itself should stay as it is.
+    with (
+        TemporaryDirectory() as folder,
+        closing(
+            settings.database(system_clock, Path(shutil.copyfile(file, Path(folder) / "backup")))
+        ) as saved,
+    ):
         try:
-            # An older backup is migrated, and the file itself should stay as it is.
-            asyncio.run(run(Path(shutil.copy(file, folder))))
+            asyncio.run(run(saved))
         except NotEmpty:
             stop("The database is not empty. Point DATABASE_URL at a new one.")
+        except WrongKey:
+            stop(f"{file} was made under another key. Set IVR_SECRET_KEY to that one.")
         except DatabaseError:
-            stop(f"{file} is not a backup, or the database in DATABASE_URL cannot be reached.")
+            stop(f"{file} is not a backup, or is damaged.")
     typer.echo(f"Restored {file}.")
 
 
@@ -85,7 +102,7 @@ def erase(
 
     async def run() -> int:
         async with open_database(settings) as database:
-            count = await Retention(database).erase(e164)
+            count = await Retention(database).erase(e164, practice.locales)
             await Audit(database).record("(command line)", "erased a number", f"{count} calls")
             return count
 

@@ -11,7 +11,7 @@ from speech.birthdates import read_birth_date
 from speech.codes import read_code
 from speech.consent import read_consent
 from speech.emails import read_email
-from speech.enquiries import answer_part, read_topics
+from speech.enquiries import read_topics
 from speech.locale import Locale, languages
 from speech.meaning import Meaning
 from speech.name_matching import sounds_like
@@ -61,7 +61,7 @@ class Utterance(BaseModel):
         return "info" if not intents and read_topics(self.text, self.locale) else None
 
     def _yesno(self) -> str | None:
-        answer = read_consent(answer_part(self.text, self.locale), self.locale)
+        answer = read_consent(self.text, self.locale)
         return None if answer is None else "yes" if answer else "no"
 
     def _dob(self) -> str | None:

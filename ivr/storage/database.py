@@ -5,9 +5,9 @@ import sqlite3
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
-import structlog
 from alembic import command
 from alembic.config import Config
 from cryptography.exceptions import InvalidTag
@@ -22,6 +22,7 @@ from sqlalchemy import (
     create_engine,
     event,
     func,
+    inspect,
     make_url,
     select,
 )
@@ -39,13 +40,21 @@ SQLITE_BUSY_SECONDS = 30
 MIGRATION_LOCK = 7_482_001
 HASH_KEY = "look-up"
 
-log = structlog.get_logger()
+
+class WrongKey(Exception):
+    """Without the key, opt-outs cannot be looked up and nothing can be erased, so nothing may run."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The database was written under another key, and opens under neither key that is set. Put the "
+            "earlier IVR_SECRET_KEY back or, to change keys, put it in IVR_OTHER_SECRET_KEY. If it is lost "
+            "for good, so is the data: point DATABASE_URL at a new database."
+        )
 
 
 class Database:
     def __init__(self, url: str, vault: Vault, clock: Clock) -> None:
         self.vault = vault
-        self.key_fits = True
         self._clock = clock
         self._engine = _engine(url)
         self._is_sqlite = self._engine.dialect.name == "sqlite"
@@ -87,6 +96,20 @@ class Database:
             return connection
         return connection.execution_options(isolation_level="REPEATABLE READ")
 
+    @property
+    def file(self) -> Path | None:
+        return Path(self._engine.url.database or "") if self._is_sqlite else None
+
+    async def exists(self) -> bool:
+        """Whether a line has ever run on it. Unlike connecting, this creates no file."""
+        if self.file and not self.file.exists():
+            return False
+        return await self._in_thread(self._read, lambda connection: inspect(connection).has_table(keys.name))
+
+    async def check_key(self) -> None:
+        """Raises WrongKey, as `migrate` does, but changes nothing."""
+        await self._in_thread(self._read, self._open_hash_key)
+
     async def migrate(self) -> None:
         def upgrade(connection: Connection) -> None:
             # Workers that start together take turns. SQLite's transaction is itself such a lock.
@@ -115,12 +138,14 @@ class Database:
         connection.execute(
             self.insert_new(keys), {"name": HASH_KEY, "key": vault.seal(vault.hash_key, HASH_KEY)}
         )
+        self._open_hash_key(connection)
+
+    def _open_hash_key(self, connection: Connection) -> None:
+        vault = self.vault
         try:
             vault.hash_key = vault.open(connection.execute(select(keys.c.key)).scalar_one(), HASH_KEY)
         except InvalidTag:
-            # New calls can still be taken, which matters more than reading old ones.
-            self.key_fits = False
-            log.error("wrong_secret_key", advice="put the earlier key in IVR_OTHER_SECRET_KEY")
+            raise WrongKey from None
 
     async def _in_thread(
         self, run: Callable[[Callable[[Connection], T]], T], work: Callable[[Connection], T]

@@ -1,7 +1,10 @@
 """Forgetting: by age, and on request for one phone number."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pydantic import JsonValue
+from pydantic_core import from_json
 from sqlalchemy import Column, Connection, Table, delete, select
 
 from ivr.storage.database import Database
@@ -19,9 +22,13 @@ from ivr.storage.tables import (
     tasks,
     video_visits,
 )
+from speech.locale import Locale
+from speech.phones import mentions_number
 
 SECONDS_A_DAY = 24 * 3600
 IDS_AT_ONCE = 200
+FREE_TEXT = ("text", "details", "body", "first_words")
+"""The fields of sealed values that hold what a person said or wrote."""
 
 
 class Retention:
@@ -45,26 +52,29 @@ class Retention:
         ):
             await self._database.change(statement)
 
-    async def erase(self, number: str) -> int:
+    async def erase(self, number: str, locales: Sequence[Locale]) -> int:
         """Remove every call in which the number figures, with all that came of it. Returns how many calls.
 
-        A number may be anywhere in a sealed value, so each one is opened and searched.
+        A number may be anywhere in a sealed value, and in anyone's words, so each one is opened and searched.
         """
         found: set[str] = set()
         for table, sealed, owner in (
             (calls, calls.c.state, calls.c.id),
             (jobs, jobs.c.operation, jobs.c.call_id),
             (tasks, tasks.c.details, tasks.c.call_id),
+            (tasks, tasks.c.notes, tasks.c.call_id),
             (messages, messages.c.details, messages.c.call_id),
         ):
-            found |= await self._mentioning(number, table, sealed, owner)
-        visits = await self._mentioning(number, video_visits, video_visits.c.details, video_visits.c.id)
+            found |= await self._mentioning(number, locales, table, sealed, owner)
+        visits = await self._mentioning(
+            number, locales, video_visits, video_visits.c.details, video_visits.c.id
+        )
         return await self._database.transact(
             lambda connection: self._delete(connection, number, found, visits)
         )
 
     async def _mentioning(
-        self, number: str, table: Table, sealed: Column[Any], owner: Column[Any]
+        self, number: str, locales: Sequence[Locale], table: Table, sealed: Column[Any], owner: Column[Any]
     ) -> set[str]:
         """A page at a time, so that live calls are not kept from the database."""
         found: set[str] = set()
@@ -76,7 +86,9 @@ class Retention:
         )
         while rows := await self._database.rows(page.where(table.c.id > last)):
             for row in rows:
-                if number.encode() in (self._vault.open_or_none(row.sealed, row.id) or b""):
+                clear = self._vault.open_or_none(row.sealed, row.id) or b"null"
+                said = list(_free_text(from_json(clear)))
+                if number.encode() in clear or any(mentions_number(said, number, each) for each in locales):
                     found.add(row.owner)
             last = rows[-1].id
         return found
@@ -92,6 +104,18 @@ class Retention:
         connection.execute(delete(reminders).where(reminders.c.number_hash == hashed))
         connection.execute(delete(consents).where(consents.c.number_hash == hashed))
         connection.execute(
-            delete(numbers).where(numbers.c.hash == hashed, numbers.c.fact != NumberFact.OPTED_OUT.value)
+            delete(numbers).where(numbers.c.hash == hashed, numbers.c.fact == NumberFact.LANDLINE.value)
         )
         return count
+
+
+def _free_text(value: JsonValue) -> Iterator[str]:
+    """In order. The line's own words are left out, since they come between the pieces of a number."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _free_text(item)
+    elif isinstance(value, dict) and value.get("by") != "line":
+        for name, item in value.items():
+            if isinstance(item, str) and name in FREE_TEXT:
+                yield item
+            yield from _free_text(item)

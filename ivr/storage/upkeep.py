@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cryptography.exceptions import InvalidTag
-from sqlalchemy import Column, Connection, LargeBinary, Table, delete, func, insert, select, update
+from sqlalchemy import Column, Connection, LargeBinary, Table, delete, func, insert, select, text, update
 
 from ivr.storage.database import Database
 from ivr.storage.tables import audit, keys, metadata
@@ -42,6 +42,10 @@ async def reseal(database: Database) -> tuple[int, int]:
                 )
                 done += 1
     return done, unreadable
+
+
+async def is_whole(backup: Database) -> bool:
+    return [tuple(row) for row in await backup.rows(text("PRAGMA integrity_check"))] == [("ok",)]
 
 
 async def copy(source: Database, target: Database) -> None:

@@ -49,7 +49,7 @@ async def test_erasing_finds_a_number_that_was_only_spoken_and_cancels_its_texts
     await call.hang_up()
     await line.call(STRANGER)
     await line.settle()
-    assert await Retention(line.runtime.database).erase(KATHERINE_PHONE) == 1
+    assert await Retention(line.runtime.database).erase(KATHERINE_PHONE, line.runtime.practice.locales) == 1
     line.messages.faults.clear()
     await line.wait(120)
     assert (await held(line), await line.texts()) == ({"calls": 1}, [])
@@ -59,7 +59,7 @@ async def test_erasing_stops_a_video_follow_up_and_keeps_only_the_opt_out(line):
     await (await with_link(line)).hang_up()
     await line.messages.text_in(STRANGER, LINE_NUMBER, "STOP")
     await line.wait(5)
-    await Retention(line.runtime.database).erase(STRANGER)
+    await Retention(line.runtime.database).erase(STRANGER, line.runtime.practice.locales)
     line.doctorsa.expire(session(line))
     await line.wait(60)
     assert await held(line) == {"numbers": 1}

@@ -96,15 +96,17 @@ class Messages:
         while pending := [task for task in self._reporting if not task.done()]:
             await asyncio.gather(*pending)
 
-    async def text_in(self, sender: str, to: str, body: str, channel: str = "sms") -> list[str]:
+    async def text_in(
+        self, sender: str, to: str, body: str, channel: str = "sms", photos: int = 0
+    ) -> list[str]:
         """The line's replies to a text. A sender who has opted out does not receive them."""
-        word = body.strip().upper()
+        word = body.strip().upper() if channel == "sms" else ""
         if word in _OPT_OUT_WORDS:
             self.opted_out.add(sender)
         elif word in _OPT_IN_WORDS:
             self.opted_out.discard(sender)
         form = self._webhook_form(Message(_new_sid(), channel, sender, to, body), "received")
-        form |= {"Body": body, "NumMedia": "0", "FromCity": ""}
+        form |= {"Body": body, "NumMedia": str(photos), "FromCity": ""}
         replies = _replies(await webhook.send(self.http, self._auth_token, "POST", self._sms_url, form))
         if sender not in self.opted_out:
             self.delivered += [Message(_new_sid(), channel, to, sender, reply) for reply in replies]

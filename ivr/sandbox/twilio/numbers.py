@@ -1,7 +1,8 @@
-"""Twilio's IncomingPhoneNumbers resource, for an account with one number."""
+"""Twilio's IncomingPhoneNumbers, Messaging Services and WhatsApp senders, for an account with one number."""
 
 import re
 from base64 import b64encode
+from typing import Any
 from urllib.parse import parse_qsl
 
 from starlette.applications import Starlette
@@ -20,16 +21,34 @@ class Numbers:
             "capabilities": {"voice": True, "sms": True, "mms": True},
             "voice_url": "https://demo.twilio.com/welcome/voice/",
             "sms_url": "https://demo.twilio.com/welcome/sms/reply",
-            **dict.fromkeys(("voice_fallback_url", "status_callback")),
+            **dict.fromkeys(("voice_fallback_url", "status_callback", "sms_fallback_url")),
+            "sms_fallback_method": "POST",
             **dict.fromkeys(("voice_application_sid", "sms_application_sid", "trunk_sid")),
             **dict.fromkeys(
                 ("voice_method", "voice_fallback_method", "status_callback_method", "sms_method"), "POST"
             ),
         }
+        self.service: dict[str, Any] = {
+            "sid": "MG" + "0" * 32,
+            "friendly_name": "Registered",
+            "inbound_request_url": None,
+            "use_inbound_webhook_on_number": False,
+        }
+        self.numbers_in_service: list[str] = []
+        self.sender: dict[str, Any] = {
+            "sid": "XE" + "0" * 32,
+            "sender_id": f"whatsapp:{phone_number}",
+            "webhook": None,
+        }
         base = f"/2010-04-01/Accounts/{account_sid}/IncomingPhoneNumbers"
         routes = [
             Route(f"{base}.json", self._list),
             Route(f"{base}/{self.number['sid']}.json", self._update, methods=["POST"]),
+            Route("/v1/Services", self._services),
+            Route(f"/v1/Services/{self.service['sid']}", self._update_service, methods=["POST"]),
+            Route(f"/v1/Services/{self.service['sid']}/PhoneNumbers", self._service_numbers),
+            Route("/v2/Channels/Senders", self._senders),
+            Route(f"/v2/Channels/Senders/{self.sender['sid']}", self._update_sender, methods=["POST"]),
         ]
         self.app = Starlette(routes=routes)
 
@@ -48,6 +67,30 @@ class Numbers:
             if name[0].isupper() and (field := re.sub(r"\B([A-Z])", r"_\1", name).lower()) in self.number:
                 self.number[field] = value or None
         return JSONResponse(self.number)
+
+    async def _services(self, request: Request) -> Response:
+        return self._refusal(request) or JSONResponse({"services": [self.service]})
+
+    async def _service_numbers(self, request: Request) -> Response:
+        numbers = [{"phone_number": number} for number in self.numbers_in_service]
+        return self._refusal(request) or JSONResponse({"phone_numbers": numbers})
+
+    async def _update_service(self, request: Request) -> Response:
+        if refusal := self._refusal(request):
+            return refusal
+        if defers := dict(parse_qsl((await request.body()).decode())).get("UseInboundWebhookOnNumber"):
+            self.service["use_inbound_webhook_on_number"] = defers == "true"
+        return JSONResponse(self.service)
+
+    async def _senders(self, request: Request) -> Response:
+        senders = [self.sender] if request.query_params.get("Channel") == "whatsapp" else []
+        return self._refusal(request) or JSONResponse({"senders": senders})
+
+    async def _update_sender(self, request: Request) -> Response:
+        if refusal := self._refusal(request):
+            return refusal
+        self.sender["webhook"] = (await request.json()).get("webhook", self.sender["webhook"])
+        return JSONResponse(self.sender, 202)
 
     def _refusal(self, request: Request) -> Response | None:
         if request.headers.get("authorization") == self._authorization:

@@ -10,6 +10,7 @@ from ivr.console.door import Door
 from ivr.console.inbox import InboxPages
 from ivr.console.overview import OverviewPage
 from ivr.console.pages import SAFE_HEADERS, Pages
+from ivr.console.texts import TextsPage
 from ivr.runtime.assembly import Runtime
 
 ASSETS = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg": "image/svg+xml"}
@@ -18,6 +19,7 @@ ASSETS = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg"
 def console_routes(runtime: Runtime, public_url: str) -> APIRouter:
     pages = Pages(runtime, public_url)
     door, inbox, calls = Door(runtime, pages), InboxPages(runtime, pages), CallPages(runtime, pages)
+    texts = TextsPage(runtime, pages)
     router = APIRouter(prefix="/console")
 
     router.get("/static/{name}")(_asset)
@@ -31,6 +33,8 @@ def console_routes(runtime: Runtime, public_url: str) -> APIRouter:
     router.get("/calls")(door.guard(calls.listing))
     router.post("/calls")(door.guard(calls.search))
     router.get("/calls/{call_id}")(door.guard(calls.one))
+    router.get("/texts")(door.guard(texts.show))
+    router.post("/texts")(door.guard(texts.act))
     router.get("/overview")(door.guard(OverviewPage(runtime, pages).show))
     router.get("/audit")(door.guard(AuditPage(runtime, pages).show))
     router.post("/logout")(door.guard(door.log_out))

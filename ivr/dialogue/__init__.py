@@ -1,7 +1,7 @@
 """The call-state machine: events in, replies out. No I/O and nothing medical. Start with `call.py`."""
 
 from ivr.dialogue.call import Call, Note
-from ivr.dialogue.choices import Choice, Option, ReadBack, YesNo
+from ivr.dialogue.choices import Choice, Option, Permission, ReadBack, YesNo
 from ivr.dialogue.events import DialEnded, Event, Heard
 from ivr.dialogue.operations import Failed, Failure, Operation, Repeat, Trouble
 from ivr.dialogue.phrases import Phrase
@@ -31,6 +31,7 @@ __all__ = [
     "Operation",
     "Option",
     "Partly",
+    "Permission",
     "Phrase",
     "Question",
     "ReadBack",

@@ -111,8 +111,9 @@ class Call(Generic[S]):
     @property
     def just_said(self) -> Heard | None:
         """This turn's words. A flow may act on them only in a way that it then remembers."""
-        remarks = self._record.remarks
-        return remarks[-1] if remarks and remarks[-1].turn == self._record.turn else None
+        record = self._record
+        last = record.aside.last_answer if record.aside else next(reversed(record.remarks), None)
+        return last if last and last.turn == record.turn else None
 
     @property
     def remarks(self) -> Sequence[Heard]:

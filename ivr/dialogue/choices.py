@@ -12,8 +12,9 @@ from ivr.dialogue.questions import Attempt, Listening, Manner, Partly, Question
 from ivr.dialogue.values import Value
 from speech.afterthoughts import before_addition
 from speech.choices import Browse, match_names, read_browse, read_position
-from speech.consent import read_consent
+from speech.consent import gives_consent, has_reservation, read_consent
 from speech.cues import leading_yes_no, refuses
+from speech.enquiries import is_question
 from speech.yesno import read_yes_no
 
 T = TypeVar("T")
@@ -47,6 +48,21 @@ class YesNo(Question[bool]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Permission(YesNo):
+    """Asks to text the caller or to share their details. A question or a condition is no yes to that."""
+
+    def read_words(self, heard: Heard) -> bool | None:
+        text, locale = heard.text, heard.locale
+        if gives_consent(text, locale, doing=self.doing):
+            return True
+        answer = super().read_words(heard)
+        return None if answer and (has_reservation(text, locale) or is_question(text, locale)) else answer
+
+    def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
+        return self.read_words(heard) is None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ReadBack(YesNo):
     """Asks for consent to a write, which only a clear and unqualified yes gives."""
 
@@ -66,10 +82,13 @@ class ReadBack(YesNo):
         # After "hold on", an "okay" may only mean "I'm back", so the details are read again.
         return Partly(heard.turn) if answer and not attempt.stated else answer
 
+    def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
+        return not self._read_speech(heard, attempt.stated)
+
     def _read_speech(self, heard: Heard, stated: str) -> bool | None:
         """Anything between a clear yes and a clear no is left to be overheard as a correction."""
         locale, text = heard.locale, before_addition(heard.text, heard.locale)
-        answer = read_consent(text, locale, doing=self.doing, stated=stated)
+        answer = read_consent(heard.text, locale, doing=self.doing, stated=stated)
         if not answer:
             refused = answer is False and refuses(text, locale)
             return False if refused or read_browse(text, locale) in TURNS_DOWN else None

@@ -13,6 +13,10 @@ class Heard(Value):
 
     text: str = ""
     keys: str = ""
+    pound: bool | None = None
+    """Whether the pound key ended the keys, where the channel says."""
+    was_cut: bool = False
+    """The caller may have been still speaking when the channel stopped listening."""
     confidence: float | None = None
     at: datetime
     """The wall clock when it was said, so that "tomorrow" keeps its meaning past midnight."""

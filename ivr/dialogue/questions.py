@@ -65,7 +65,6 @@ class Question(ABC, Generic[T]):
     patience: int = 0
     """How many silences are to be expected, while the caller goes to look something up."""
     otherwise: T | None = None
-    """The answer once the tries are used up. With none, the caller gets a person."""
 
     answer_type: ClassVar[Any]
     shares_answer: ClassVar[bool] = True
@@ -100,6 +99,18 @@ class Question(ABC, Generic[T]):
     @abstractmethod
     def read(self, heard: Heard, attempt: Attempt) -> T | Partly | None:
         """Read a direct answer. None is a miss."""
+
+    def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
+        """Whether an answer that came with a side question must wait until the caller has heard the reply."""
+        return False
+
+    def lacks_keys(self, heard: Heard, attempt: Attempt) -> bool:
+        """Whether these keys, which the pound key did not end, are only the start of an answer."""
+        return False
+
+    def after_last_try(self, *, silent: bool) -> T | None:
+        """The answer once the tries are used up. With none, the caller gets a person."""
+        return self.otherwise
 
     def overhear(self, heard: Heard, current: T | None) -> T | Partly | None:
         """Find an answer or a correction in words that were said at some other question."""

@@ -95,6 +95,7 @@ Answers = dict[str, Fact]
 class Aside(BaseModel):
     name: str
     heard: Heard | None = None
+    last_answer: Heard | None = None
 
 
 class Record(BaseModel):

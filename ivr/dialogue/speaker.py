@@ -13,6 +13,7 @@ from ivr.dialogue.replies import HOLD, Ask, Dial, HangUp, Reply
 from ivr.dialogue.stops import NeedsAnswer, NeedsDial, NeedsResult, Stop
 
 PAUSE_SECONDS = 25
+SECONDS_BETWEEN_SLOW_KEYS = 10
 EXTRA_SECONDS_A_FAILURE = 3
 HOLDS_BETWEEN_WORDS = 4
 WHILE_HOLDING = Listening(wait=1, pause=1)
@@ -26,6 +27,7 @@ class Repair:
     repeat: bool = False
     pause: Phrase | None = None
     """Said in place of the question, to a caller who needs time."""
+    mid_keys: bool = False
 
 
 def attempt_at(stop: NeedsAnswer, record: Record) -> Attempt:
@@ -47,8 +49,8 @@ class Speaker:
         self._firm = max((at for at, n in enumerate(notices, len(repeated) + 1) if n.firm), default=0)
 
     def reply(self, stop: Stop) -> Reply:
-        record = self._record
-        if self._sentences or not (record.holding or self._repair.pause or self._repair.apology):
+        record, repair = self._record, self._repair
+        if self._sentences or not (record.holding or repair.pause or repair.apology or repair.mid_keys):
             record.last_notices = self._sentences
         record.dialing = stop.name if isinstance(stop, NeedsDial) else None
         if isinstance(stop, NeedsResult):
@@ -80,7 +82,10 @@ class Speaker:
         record.facts = {name: fact for name, fact in record.facts.items() if not fact.consent}
         attempt, asking = attempt_at(stop, record), record.ask(stop.question.key, stop.name, stop.about)
         statements, prompt = self._sentences[: self._firm], self._sentences[self._firm :]
-        if self._repair.pause:
+        if self._repair.mid_keys:
+            prompt.append(self._word(Phrase.of("repair.keep_keying")))
+            wait = SECONDS_BETWEEN_SLOW_KEYS
+        elif self._repair.pause:
             prompt.append(self._word(self._repair.pause))
             asking.stated = ""
             wait = max(PAUSE_SECONDS, question.listening.wait)

@@ -11,6 +11,7 @@ from pydantic import JsonValue
 from ivr.dialogue.call import Call, Effects, Notice
 from ivr.dialogue.choices import ReadBack
 from ivr.dialogue.events import DialEnded, Event, Heard
+from ivr.dialogue.keys import KEY_COMMANDS, with_earlier_keys
 from ivr.dialogue.operations import Failure, Operation, Repeat, Trouble
 from ivr.dialogue.phrases import Phrase, Render
 from ivr.dialogue.questions import Partly
@@ -32,7 +33,6 @@ LIMITS = {MOST_ANSWERS: STUCK, MOST_ANSWERS + LAST_ANSWERS: GOODBYE}
 LONGEST_COMMAND_WORDS = 7
 MOST_PAUSES = 4
 MOST_RUNS = 20
-KEY_COMMANDS = {"0": Command.PERSON, "*": Command.REPEAT}
 SMALL_TALK = (Command.HELLO, Command.REPEAT, Command.WAIT)
 
 
@@ -200,6 +200,12 @@ class Turn(Generic[S]):
 
     def _answer(self, heard: Heard, asked: NeedsAnswer) -> None:
         asking = self.record.ask(asked.question.key, asked.name, asked.about)
+        if (
+            whole := with_earlier_keys(heard, asked.question, attempt_at(asked, self.record), asking)
+        ) is None:
+            self._repair.mid_keys = True
+            return
+        heard = whole
         if heard.silent and asking.pauses < asked.question.patience:
             asking.pauses += 1
             self._repair.pause = Phrase.of("repair.still_waiting")
@@ -219,10 +225,10 @@ class Turn(Generic[S]):
         question = asked.question
         if max(asking.misses, asking.silences) >= question.tries:
             self._repair.apology = None
-            if question.otherwise is None:
+            if (answer := question.after_last_try(silent=not asking.misses)) is None:
                 self.record.begin_aside(STUCK)
             else:
-                self._call().settle(question, asked.name, asked.about, question.otherwise, turn=heard.turn)
+                self._call().settle(question, asked.name, asked.about, answer, turn=heard.turn)
 
     def _understand(self, heard: Heard, asked: NeedsAnswer | None) -> bool:
         """Whether the words were a command, an answer, or something that the script acts on."""
@@ -237,7 +243,9 @@ class Turn(Generic[S]):
         return self._take_answer(heard, asked)
 
     def _digress(self, heard: Heard, side: SideQuestion, asked: NeedsAnswer | None) -> bool:
-        answered = bool(side.rest) and self._take_answer(heard.model_copy(update={"text": side.rest}), asked)
+        spoiled = asked and asked.question.is_spoiled_by_question(heard, attempt_at(asked, self.record))
+        rest = heard.model_copy(update={"text": side.rest})
+        answered = bool(side.rest) and self._take_answer(rest, None if spoiled else asked)
         question = heard.model_copy(update={"text": side.question})
         if self.record.put_off:
             # It came with a yes, and the write goes first.
@@ -253,8 +261,11 @@ class Turn(Generic[S]):
         heard = heard.model_copy(update={"answered": True})
         if self.record.facts[asked.name].consent:
             self.record.put_off.append(heard)
+        elif self.record.aside:
+            self.record.aside.last_answer = heard
+            self._pass_on(heard, "")
         else:
-            self._pass_on(heard, "" if self.record.aside else asked.question.leftover(heard, answer))
+            self._pass_on(heard, asked.question.leftover(heard, answer))
         return True
 
     def _read(self, heard: Heard, asked: NeedsAnswer) -> object:
@@ -276,7 +287,7 @@ class Turn(Generic[S]):
     def _pass_on(self, heard: Heard, leftover: str) -> bool:
         """Show the words to the script, and leave what nothing has taken for other questions to overhear."""
         aside = self.record.aside
-        acted = bool(heard.text) and self._script.notice(self._call(), heard)
+        acted = not heard.silent and self._script.notice(self._call(), heard)
         if leftover and self.record.aside is aside:
             self.record.remarks.append(heard.model_copy(update={"text": leftover}))
         return acted

@@ -28,6 +28,9 @@ class Piece(Question[str]):
 
     reader: Callable[[str, Locale], str | None]
 
+    def lacks_keys(self, heard: Heard, attempt: Attempt) -> bool:
+        return len(heard.keys) < (self.listening.key_count or 0)
+
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
         return self.reader(heard.keys or heard.text, heard.locale)
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ivr.dialogue import Choice, Heard, Option, Partly, Phrase, ReadBack, YesNo
+from ivr.dialogue import Choice, Failed, Heard, Option, Partly, Phrase, ReadBack, YesNo
+from ivr.flows.desk import tell_staff
 from ivr.flows.identify import identify
 from ivr.flows.line import LAST_CHANGE, OPENINGS, PLACE, Call, Outcome
 from ivr.flows.reminders import offer_reminders
@@ -11,7 +12,8 @@ from ivr.flows.resume import LEFT_BY_MOVE
 from ivr.flows.scheduling import has, open_directory, owner
 from ivr.flows.times import points_at
 from ivr.services.rsi.models import CANCELLING, CONFIRMING, LOOKING_UP, Appointment, Patient
-from ivr.services.rsi.operations import Cancel, ConfirmAttendance, Upcoming
+from ivr.services.rsi.operations import Cancel, ConfirmAttendance, Upcoming, WatchMove
+from ivr.services.staff.operations import Concern
 from speech.choices import match_names, titled_name
 from speech.cues import (
     is_bare_position,
@@ -119,17 +121,27 @@ def cancel(call: Call) -> None:
     patient = identify(call)
     visit = choose_appointment(call, patient)
     call.keep(LAST_CHANGE, Intent.CANCEL, about=call.tasks_done)
-    cancel_appointment(call, patient, visit)
+    _cancel(call, patient, visit)
 
 
-def cancel_appointment(call: Call, patient: Patient, visit: Appointment, *, replaced: bool = False) -> bool:
+def cancel_replaced(call: Call, patient: Patient, old: Appointment) -> None:
+    """The second half of a move. The new booking stands whatever happens here."""
+    try:
+        _cancel(call, patient, old, replaced=True)
+    except Failed as failed:
+        call.announce("move_unknown" if failed.trouble.leaves_doubt else "move_half_done", start=old.start)
+        details = f"The new time is booked. Still to do: {failed.summary}."
+        tell_staff(call, Concern.HALF_MOVED, details, trace_id=failed.trace_id)
+    call.withdraw(WatchMove)
+
+
+def _cancel(call: Call, patient: Patient, visit: Appointment, *, replaced: bool = False) -> None:
     read_back = _read_back(call, "cancel", patient, visit, "old_visit" if replaced else "visit")
     if not call.commit(Cancel(patient=patient, appointment=visit), read_back):
         call.say("kept_both" if replaced else "left_as_it_is")
-        return False
+        return
     call.mark(Outcome.MOVED if replaced else Outcome.CANCELLED)
     call.announce("cancelled", start=visit.start)
-    return True
 
 
 def choose_appointment(call: Call, patient: Patient) -> Appointment:

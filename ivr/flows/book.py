@@ -1,8 +1,8 @@
 """Booking an appointment."""
 
-from dataclasses import dataclass
-
-from ivr.dialogue import Heard, Phrase, ReadBack, YesNo
+from ivr.dialogue import Heard, Phrase, ReadBack
+from ivr.flows.already_booked import weigh_existing_visits
+from ivr.flows.appointments import cancel_replaced
 from ivr.flows.identify import SEEN_BEFORE, has_been_seen, identify
 from ivr.flows.line import IS_NEW, JUST_BOOKED, PLACE, Call, Outcome
 from ivr.flows.patient import check_same_patient
@@ -15,7 +15,7 @@ from ivr.flows.slot_search import SlotSearch
 from ivr.flows.texts import offer_details
 from ivr.flows.times import points_at
 from ivr.flows.visit import Visit, choose_visit
-from ivr.services.rsi.models import BOOKING, Ability, Appointment, Directory, Entry, Patient, Slot
+from ivr.services.rsi.models import BOOKING, Ability, Appointment, Directory, Entry, Patient
 from ivr.services.rsi.operations import Book, CheckSlot, Upcoming, WatchMove
 from speech.choices import Browse, read_browse
 from speech.intents import Intent
@@ -44,12 +44,17 @@ def join(call: Call) -> None:
 
 
 def schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -> Appointment | None:
+    """A visit that it replaces is cancelled afterwards, so that a hang-up never leaves nothing booked."""
     search = SlotSearch(call, directory, visit)
     while True:
         slot = search.choose()
-        if not _wants_another(call, directory, patient, slot, visit):
+        verdict = weigh_existing_visits(call, directory, patient, slot, visit.replacing)
+        if verdict.is_not_needed:
             call.say("not_booked")
             return None
+        if verdict.wants_another_time:
+            search.steer(Browse.MORE, [slot])
+            continue
         live = call.fetch(CheckSlot(slot_id=slot.id))
         if live and live.available and live.start == slot.start:
             write = Book(
@@ -59,7 +64,7 @@ def schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -
                 location_name=live.location_name or directory.name_of(slot.location_id),
             )
             call.keep(PLACE, slot.location_id)
-            old = visit.replacing
+            old = verdict.replacing
             watch = WatchMove(old=old, new=write, locale=call.locale) if old else None
             booking = call.commit(write, _read_back(call, visit, write), pledge=watch)
             if booking is None:
@@ -67,38 +72,21 @@ def schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -
                 search.steer(_way_wanted(call), [slot])
                 continue
             if booking.appointment_id:
-                call.mark(Outcome.BOOKED)
-                call.keep(JUST_BOOKED, True)
-                call.announce("booked", start=slot.start, who=subject(call, patient))
-                booked = write.as_appointment(booking.appointment_id)
-                remember_booking(call, patient, booked)
-                return booked
+                return _tell_booked(call, patient, write.as_appointment(booking.appointment_id), old)
             call.reopen()
             call.withdraw(WatchMove)
         call.announce("slot_taken")
         search.rule_out(slot)
 
 
-def _wants_another(call: Call, directory: Directory, patient: Patient, slot: Slot, visit: Visit) -> bool:
-    """Mention a visit that the patient already has with this provider, in case they have forgotten it."""
-    if not directory.allows(Ability.READ_APPOINTMENTS):
-        return True
-    provider = directory.name_of(slot.provider_id)
-    upcoming = [v for v in call.fetch(Upcoming(patient_id=patient.id)) if v != visit.replacing]
-    existing = next(
-        (v for v in upcoming if v.provider_id == slot.provider_id or v.provider_name == provider), None
-    )
-    if existing is None:
-        return True
-    question = KeepBoth(key="confirm_keep_both", values={"provider": provider, "start": existing.start})
-    return call.ask(question, about=existing.id)
-
-
-@dataclass(frozen=True, kw_only=True)
-class KeepBoth(YesNo):
-    # The answer may name the existing visit's day, which is no wish for the new one.
-    shares_answer = False
-    doing: str = "keep"
+def _tell_booked(call: Call, patient: Patient, booked: Appointment, old: Appointment | None) -> Appointment:
+    call.mark(Outcome.BOOKED)
+    call.keep(JUST_BOOKED, True)
+    call.announce("booked", start=booked.start, who=subject(call, patient))
+    remember_booking(call, patient, booked)
+    if old:
+        cancel_replaced(call, patient, old)
+    return booked
 
 
 def _read_back(call: Call, visit: Visit, write: Book) -> ReadBack:

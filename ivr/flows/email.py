@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from ivr.dialogue import Attempt, Failed, Heard, Listening, Note, Question, Scope, YesNo
+from ivr.dialogue import Attempt, Failed, Heard, Listening, Note, Permission, Question, Scope, YesNo
 from ivr.flows.line import Call
 from ivr.flows.pause import Pause
 from ivr.flows.texts import ask_mobile, can_text, explain
@@ -31,7 +31,7 @@ class EmailAddress(Question[str]):
 
 EMAIL = EmailAddress(key="email", listening=Listening(pause=3), tries=1, otherwise=MISSED)
 EMAIL_AGAIN = replace(EMAIL, wording="email_again")
-BY_TEXT = YesNo(key="confirm_email_by_text", doing="text", tries=2, otherwise=False)
+BY_TEXT = Permission(key="confirm_email_by_text", doing="text", tries=2, otherwise=False)
 
 
 def ask_email(call: Call, purpose: object = None, *, mobile: str | None = None) -> str | None:

@@ -3,22 +3,34 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from typing import TypeVar
 
 from ivr.dialogue import Attempt, Heard, Listening, Partly, Phrase, Question, Value
 from speech.birthdates import DateParts, keyed_birth_date, read_birth_date, spot_birth_date
 from speech.choices import Detail, read_position, wants_other
 from speech.cues import declines, means_this_phone
-from speech.names import Name, read_name, spot_name
-from speech.phones import read_phone, spot_phone
+from speech.names import Name, has_one_name, read_name, read_only_name, spot_name
+from speech.phones import PhoneReading, is_unfinished, read_phone, split_extension, spot_phone
 from speech.spelling import read_spelling
 from speech.words import plain
 
 KEYED_NAME_BREAK = re.compile(r"[01*]+")
 NAME_LISTENING = Listening(key_count=None)
+NO_OTHER_HALF, NO_OTHER_HALF_KEY = Name(), "1"
+DATE_KEYS, SHORT_DATE_KEYS = 8, 6
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
-class FullName(Question[Name]):
+class InLetters(Question[T]):
+    """Keyed letters have no set length, so only the pound key ends them."""
+
+    def lacks_keys(self, heard: Heard, attempt: Attempt) -> bool:
+        return heard.pound is False and heard.keys != NO_OTHER_HALF_KEY
+
+
+@dataclass(frozen=True, kw_only=True)
+class FullName(InLetters[Name]):
     """Half a name is an answer too; the flow asks for the other half."""
 
     answer_type = Name
@@ -26,7 +38,7 @@ class FullName(Question[Name]):
 
     def read(self, heard: Heard, attempt: Attempt) -> Name | None:
         if not heard.keys:
-            return read_name(heard.text, heard.locale)
+            return read_only_name(heard.text, heard.locale) or read_name(heard.text, heard.locale)
         first, *rest = KEYED_NAME_BREAK.split(heard.keys.strip("01*"))
         return Name(first, "".join(rest)) if len(first) > 1 else None
 
@@ -48,7 +60,7 @@ class FullName(Question[Name]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class NamePart(Question[Name]):
+class NamePart(InLetters[Name]):
     """A first or a last name. Callers often give the whole name again."""
 
     answer_type = Name
@@ -56,13 +68,15 @@ class NamePart(Question[Name]):
     listening: Listening = NAME_LISTENING
 
     def read(self, heard: Heard, attempt: Attempt) -> Name | None:
+        if heard.keys == NO_OTHER_HALF_KEY or has_one_name(heard.text, heard.locale):
+            return NO_OTHER_HALF
         if heard.keys:
             return Name(keyed) if (keyed := _keyed_letters(heard.keys)) else None
         return read_name(heard.text, heard.locale)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Spelling(Question[str]):
+class Spelling(InLetters[str]):
     answer_type = str
     shares_answer = False
     listening: Listening = Listening(pause=3, key_count=None)  # noqa: RUF009 (frozen)
@@ -80,7 +94,7 @@ class UnsureDate(Value):
 class BirthDate(Question[date]):
     answer_type = date
     shares_answer = False
-    listening: Listening = Listening(key_count=8)  # noqa: RUF009 (frozen)
+    listening: Listening = Listening(key_count=DATE_KEYS)  # noqa: RUF009 (frozen)
 
     day_first: bool
 
@@ -99,13 +113,18 @@ class BirthDate(Question[date]):
             attempt, order=Phrase.of("date.day_first" if self.day_first else "date.month_first")
         )
 
+    def lacks_keys(self, heard: Heard, attempt: Attempt) -> bool:
+        # Six digits are a date too, unless they end where a year might begin.
+        is_mid_year = len(heard.keys) == SHORT_DATE_KEYS and heard.keys.endswith(("19", "20"))
+        return len(heard.keys) < DATE_KEYS and (is_mid_year or self.read(heard, attempt) is None)
+
     def read(self, heard: Heard, attempt: Attempt) -> date | Partly | None:
         unsure, today = attempt.so_far(UnsureDate) or UnsureDate(), heard.at.date()
         if unsure.readings and (chosen := _pick(heard, unsure.readings)):
             return chosen
-        if heard.keys:
+        if heard.keys and not _is_missing_year(heard.keys, unsure.parts):
             return keyed_birth_date(heard.keys, heard.locale, today)
-        match read_birth_date(heard.text, heard.locale, today, unsure.parts):
+        match read_birth_date(heard.keys or heard.text, heard.locale, today, unsure.parts):
             case (date() as born,):
                 return born
             case DateParts() as parts:
@@ -140,8 +159,12 @@ class PhoneNumber(Question[str]):
             return Phrase.of("ask.phone_rest", digits=digits)
         return self.phrase(attempt)
 
+    def lacks_keys(self, heard: Heard, attempt: Attempt) -> bool:
+        reading = self._reading(heard, attempt)
+        return bool(reading and not reading.number and is_unfinished(reading.digits, heard.locale.country))
+
     def read(self, heard: Heard, attempt: Attempt) -> str | Partly | None:
-        reading = read_phone(heard.keys or heard.text, heard.locale, attempt.so_far(str) or "")
+        reading = self._reading(heard, attempt)
         if self.may_decline and not (reading and reading.number) and declines(heard.text, heard.locale):
             return ""
         if reading is None:
@@ -154,10 +177,18 @@ class PhoneNumber(Question[str]):
     def overhear(self, heard: Heard, current: str | None) -> str | None:
         return spot_phone(heard.text, heard.locale) if self.volunteered else None
 
+    def _reading(self, heard: Heard, attempt: Attempt) -> PhoneReading | None:
+        number, _ = split_extension(heard.keys or heard.text, heard.locale)
+        return read_phone(number, heard.locale, attempt.so_far(str) or "")
+
 
 def _keyed_letters(keys: str) -> str | None:
     letters = KEYED_NAME_BREAK.sub("", keys)
     return letters if len(letters) > 1 else None
+
+
+def _is_missing_year(keys: str, parts: DateParts | None) -> bool:
+    return bool(parts and parts.month and parts.day and re.fullmatch(r"(19|20)\d\d", keys))
 
 
 def _pick(heard: Heard, readings: tuple[date, ...]) -> date | None:

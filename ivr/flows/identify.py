@@ -8,7 +8,7 @@ from datetime import date
 
 from ivr.dialogue import Attempt, Heard, Note, Phrase, Scope, YesNo
 from ivr.flows.desk import to_desk
-from ivr.flows.fields import BirthDate, FullName, NamePart, PhoneNumber, Spelling
+from ivr.flows.fields import NO_OTHER_HALF, BirthDate, FullName, NamePart, PhoneNumber, Spelling
 from ivr.flows.line import FOR_WHOM, NEW_PHONE, REGISTERED, SUBJECT, VERIFIED, Call
 from ivr.flows.resume import catch_up
 from ivr.services.rsi.models import Patient
@@ -44,6 +44,7 @@ FIRST_NAME = NamePart(key="first_name", scope=Scope.PATIENT)
 LAST_NAME = NamePart(key="last_name", scope=Scope.PATIENT)
 SPELL_FIRST = Spelling(key="spell_first_name", scope=Scope.PATIENT)
 SPELL_LAST = Spelling(key="spell_last_name", scope=Scope.PATIENT)
+SPELL_ONLY_NAME = replace(SPELL_FIRST, wording="spell_only_name")
 FAILED_TRIES = Note("failed identity tries", list[Identify], Scope.CALL)
 
 
@@ -76,11 +77,10 @@ def _verify(call: Call) -> Patient:
 def ask_name(call: Call) -> Name:
     name = heard = call.ask(NAME)
     if not name.last:
-        more = call.ask(LAST_NAME, about=heard)
-        name = _with_last(name, more)
+        name = _with_last(name, call.ask(LAST_NAME, about=heard))
     if not name.first:
         more = call.ask(FIRST_NAME, about=heard)
-        name = Name(more.first or more.last, name.last)
+        name = Name(more.first or more.last or name.last, name.last)
     return name
 
 
@@ -101,6 +101,8 @@ def _with_last(name: Name, more: Name) -> Name:
     if more.first and more.last:
         repeated = same_letters(more.first, name.first)
         return more if repeated else Name(name.first, f"{more.first} {more.last}")
+    if more == NO_OTHER_HALF:
+        return Name(name.first, name.first)
     last = more.first or more.last
     if same_letters(last, name.first):
         return Name(last=last)
@@ -125,6 +127,8 @@ class _Claim:
         return self.check()
 
     def with_spelling(self) -> Patient | None:
+        if self._name.is_one_word:
+            return self._with_first_name_spelled()
         self._name = Name(self._name.first, self._call.ask(SPELL_LAST, about=self._heard))
         return self.check() or self._with_first_name_spelled()
 
@@ -155,6 +159,8 @@ class _Claim:
         return self._with_first_name_spelled() if verdict is Unverified.SIMILAR_NAMES else None
 
     def _with_first_name_spelled(self) -> Patient | None:
-        self._name = Name(self._call.ask(SPELL_FIRST, about=self._heard), self._name.last)
+        is_one_word = self._name.is_one_word
+        first = self._call.ask(SPELL_ONLY_NAME if is_one_word else SPELL_FIRST, about=self._heard)
+        self._name = Name(first, first if is_one_word else self._name.last)
         self._spelled = True
         return self.check()

@@ -7,11 +7,12 @@ from itertools import groupby
 
 from ivr.dialogue import Attempt, Choice, Failed, Heard, Option, Phrase, Question, SideQuestion
 from ivr.flows.desk import to_desk
-from ivr.flows.line import OPENINGS, PLACE, Call, Outcome
+from ivr.flows.line import OPENINGS, PLACE, READ_BACKS, Call, Outcome
 from ivr.practice import Practice
 from ivr.services.rsi.models import Directory, Entry, Place
 from ivr.services.rsi.operations import DescribeLocations, LoadDirectory, ProviderHours
 from speech.choices import match_names
+from speech.consent import asks_about_money
 from speech.enquiries import Topic, answer_part, is_question, question_part, read_topics
 from speech.opening_hours import Opening
 from speech.when import read_wish
@@ -51,6 +52,14 @@ def side_question(call: Call, heard: Heard) -> SideQuestion | None:
     if read_topics(text, locale):
         return SideQuestion(ASIDE, question=question_part(text, locale), rest=answer_part(text, locale))
     return SideQuestion(ASIDE, question=text, rest="")
+
+
+def notice_money_question(call: Call, heard: Heard) -> bool:
+    """At a read-back it deserves a reply, since the yes may hang on it."""
+    asks = not heard.answered and heard.asked in READ_BACKS and asks_about_money(heard.text, heard.locale)
+    if asks:
+        call.respond("do_not_know_costs")
+    return asks
 
 
 def answer_in_passing(call: Call) -> None:

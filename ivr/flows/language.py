@@ -10,7 +10,7 @@ LANGUAGE_KEY = "9"
 
 
 def offer_other_language(call: Call) -> None:
-    """In that language, and once. Like the rest of the greeting, it can be talked over."""
+    """In that language, and once. Unlike the rest of the greeting, it can be talked over."""
     if other := _next_locale(call):
         call.say_in(other, "language_offer", key=LANGUAGE_KEY)
 

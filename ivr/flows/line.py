@@ -56,6 +56,7 @@ WHERE = Note("country the caller is in", str, Scope.CALL)
 
 OPENINGS = ("intent", "anything_else")
 """The questions between tasks."""
+READ_BACKS = ("confirm_booking", "confirm_cancel", "confirm_attendance", "confirm_register", "confirm_update")
 
 
 class Outcome(StrEnum):

@@ -1,9 +1,10 @@
 """Taking a message, as text. Whatever has been said so far reaches staff even if the caller hangs up."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ivr.dialogue import Attempt, Heard, Listening, Question, YesNo
-from ivr.flows.desk import Handover, staff_task
+from ivr.dialogue import Attempt, Heard, Listening, Note, Phrase, Question, Value, YesNo
+from ivr.flows.desk import HANDOVER, Handover, staff_task
 from ivr.flows.fields import NamePart, PhoneNumber
 from ivr.flows.line import VERIFIED, Call, Outcome
 from ivr.services.staff.operations import Concern, LeaveMessage
@@ -11,7 +12,11 @@ from speech.choices import match_names
 from speech.cues import staff_topic
 from speech.intents import Intent
 from speech.names import Name
+from speech.phones import split_extension, with_extension
+from speech.yesno import wants_more
 
+MOST_PARTS = 5
+WORDS_SAID_BACK = 6
 GENERAL = "general"
 APPOINTMENTS = "appointments"
 ABOUT_APPOINTMENTS = (
@@ -24,18 +29,37 @@ ABOUT_APPOINTMENTS = (
 )
 
 
+class Part(Value):
+    words: str
+
+
 @dataclass(frozen=True, kw_only=True)
-class Message(Question[str]):
-    answer_type = str
+class Message(Question[Part | str]):
+    """Just its words, unless the caller was still speaking when the line stopped listening."""
+
+    answer_type = Part | str
     shares_answer = False
     takes_questions = True
     takes_dictation = True
 
-    def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        return heard.text or None
+    def read(self, heard: Heard, attempt: Attempt) -> Part | str | None:
+        return Part(words=heard.text) if heard.was_cut else heard.text or None
 
 
-MESSAGE = Message(key="message", listening=Listening(wait=7, pause=4), tries=2, otherwise="")
+@dataclass(frozen=True, kw_only=True)
+class MoreOfMessage(Message):
+    last_words: str
+
+    def prompt(self, attempt: Attempt) -> Phrase:
+        return Phrase.of("ask.message_more", last_words=self.last_words)
+
+    def read(self, heard: Heard, attempt: Attempt) -> Part | str | None:
+        return "" if wants_more(heard.text, heard.locale) is False else super().read(heard, attempt)
+
+
+DICTATION = Listening(wait=7, pause=4)
+MESSAGE = Message(key="message", listening=DICTATION, tries=2, otherwise="")
+EXTENSION = Note("extension", str)
 CALLER_NAME = NamePart(key="name", wording="message_name", tries=2, otherwise=Name())
 THIS_NUMBER = YesNo(key="confirm_caller_id", wording="confirm_call_back_here", tries=2, otherwise=True)
 OTHER_NUMBER = PhoneNumber(key="phone", wording="call_back_number", otherwise="", may_decline=True)
@@ -65,13 +89,14 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
 
     call.pledge(so_far())
     call.mark(Outcome.MESSAGE)
-    words = call.ask(MESSAGE)
-    call.pledge(so_far())
+    for words in _dictated(call):  # noqa: B007 (so_far reads it)
+        call.pledge(so_far())
     if not verified and not (name and name.first and name.last):
         name = call.ask(CALLER_NAME)
         call.pledge(so_far())
     if not (caller and call.ask(THIS_NUMBER)):
         phone = call.ask(OTHER_NUMBER) or caller
+    phone = phone and with_extension(phone, call.recall(EXTENSION) or "")
     call.post(message := so_far(complete=True))
     call.withdraw(LeaveMessage)
     if message.phone is None:
@@ -80,3 +105,33 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
         call.announce("message_taken" if handover.desk_is_open else "message_taken_closed")
     else:
         call.announce("message_taken_until", opens=handover.desk_opens)
+
+
+def notice_extension(call: Call, heard: Heard) -> bool:
+    """Staff can dial one when they ring back. RSI's records and texts have no place for it."""
+    _, extension = split_extension(heard.keys or heard.text, heard.locale)
+    if extension and heard.asked in (OTHER_NUMBER.key, THIS_NUMBER.key):
+        call.keep(EXTENSION, extension) if call.recall(HANDOVER) else call.respond("extension_left_out")
+    return False
+
+
+def _dictated(call: Call) -> Iterator[str]:
+    """The message so far, after each part of it."""
+    part, words = call.ask(MESSAGE), ""
+    for number in range(1, MOST_PARTS + 1):
+        words = f"{words} {part.words if isinstance(part, Part) else part}".strip()
+        yield words
+        if not isinstance(part, Part):
+            return
+        if number < MOST_PARTS:
+            last_words = " ".join(words.split()[-WORDS_SAID_BACK:]).rstrip(".,")
+            more = MoreOfMessage(
+                key="message",
+                wording=f"message_{number}",
+                listening=DICTATION,
+                tries=1,
+                otherwise="",
+                last_words=last_words,
+            )
+            part = call.ask(more)
+    call.say("message_is_full")

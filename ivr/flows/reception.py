@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NoReturn
 
-from ivr.dialogue import Failed, Heard, Note, Scope, Script
+from ivr.dialogue import Failed, Heard, Note, Scope, Script, SideQuestion
 from ivr.dialogue.script import GOODBYE, PERSON, STUCK
-from ivr.flows import appointments, book, info, move, recap, safety, update
+from ivr.flows import appointments, book, info, move, opt_out, recap, safety, update
 from ivr.flows.desk import HANDOVER, give_up, to_desk
 from ivr.flows.handover import hand_over
 from ivr.flows.language import language_wanted, offer_other_language
 from ivr.flows.line import OPENINGS, Call, Line, Outcome
+from ivr.flows.message import notice_extension
 from ivr.flows.patient import follow_patient
 from ivr.flows.request import ask_request, notice_details, notice_next_request
 from ivr.flows.video.book import notice_price_question, video_visit
@@ -52,9 +53,8 @@ def reception(call: Call) -> None:
     call.say_once(Scope.CALL, "greeting", practice=line.practice.name)
     # Again in a language that is chosen at the start, since the caller did not follow the first one.
     if not call.tasks_done and not call.remarks:
-        call.say_once(
-            Scope.CALL, "emergency_notice", number=line.practice.emergency_number, locale=call.locale
-        )
+        number = line.practice.emergency_number
+        call.say_once(Scope.CALL, "emergency_notice", firm=True, number=number, locale=call.locale)
     if line.has_called_too_often:
         to_desk(call, last_resort=True)
     if not call.recall(GREETED):
@@ -87,11 +87,23 @@ def never_mind(call: Call) -> None:
     call.finish_task()
 
 
+def side_question(call: Call, heard: Heard) -> SideQuestion | None:
+    finders = (opt_out.side_question, recap.side_question, info.side_question)
+    return next((side for find in finders if (side := find(call, heard))), None)
+
+
 def notice(call: Call, heard: Heard) -> bool:
     if not heard.answered and heard.asked not in OPENINGS and withdraws(heard.text, heard.locale):
         call.step_aside(NEVER_MIND, heard)
         return True
-    return any(hook(call, heard) for hook in (notice_price_question, notice_next_request, notice_details))
+    hooks = (
+        notice_extension,
+        notice_price_question,
+        info.notice_money_question,
+        notice_next_request,
+        notice_details,
+    )
+    return any(hook(call, heard) for hook in hooks)
 
 
 SCRIPT = Script(
@@ -103,10 +115,11 @@ SCRIPT = Script(
         NEVER_MIND: never_mind,
         info.ASIDE: info.answer_in_passing,
         recap.ASIDE: recap.say_again,
+        opt_out.ASIDE: opt_out.stop_texts,
         **safety.ASIDES,
     },
     language=language_wanted,
     screen=safety.screen,
-    side_question=lambda call, heard: recap.side_question(call, heard) or info.side_question(call, heard),
+    side_question=side_question,
     notice=notice,
 )

@@ -97,21 +97,27 @@ def _spelled_name(call: Call) -> Name:
     """A record is for good, so its name is spelled back, and spelled by the caller if that is wrong."""
     heard = ask_name(call)
     while (tried := call.recall(SPELLINGS, about=heard) or 0) < MOST_SPELLINGS:
-        name = heard
-        if tried:
-            first, last = (
-                Spelling(key=f"spell_{part}_name", wording=f"spell_new_{part}_name")
-                for part in ("first", "last")
-            )
-            name = Name(call.ask(first, about=(heard, tried)), call.ask(last, about=(heard, tried)))
+        name = _spell(call, heard, tried) if tried else heard
         if name.first.isdigit() or name.last.isdigit():
             break
         name = name.as_written()
-        confirm = YesNo(key="confirm_name", values={"first": name.first, "last": name.last})
+        wording = "confirm_only_name" if name.is_one_word else ""
+        confirm = YesNo(key="confirm_name", wording=wording, values={"name": name.first, **vars(name)})
         if call.ask(confirm, about=(name, tried)):
             return name
         call.keep(SPELLINGS, tried + 1, about=heard)
     to_desk(call, "desk_registers")
+
+
+def _spell(call: Call, heard: Name, tried: int) -> Name:
+    parts = (
+        {"first": "spell_only_name"} if heard.is_one_word else {p: f"spell_new_{p}_name" for p in vars(heard)}
+    )
+    spelled = [
+        call.ask(Spelling(key=f"spell_{part}_name", wording=wording), about=(heard, tried))
+        for part, wording in parts.items()
+    ]
+    return Name(spelled[0], spelled[-1])
 
 
 def _already_known(call: Call, person: Person) -> NoReturn:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ivr.dialogue import Failed, Scope, YesNo
+from ivr.dialogue import Failed, Permission, Scope
 from ivr.flows.line import Call
 from ivr.services.messaging.operations import CheckNumber, HasConsented, RecordConsent
 from ivr.services.reminders.operations import Reminder, ScheduleReminders
 from ivr.services.rsi.models import Appointment, Patient
 
-WANTS_REMINDERS = YesNo(
+WANTS_REMINDERS = Permission(
     key="confirm_text",
     wording="confirm_reminder",
     scope=Scope.PATIENT,

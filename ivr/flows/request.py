@@ -10,7 +10,7 @@ from ivr.flows.patient import mentions_details
 from ivr.services.rsi.operations import LoadDirectory
 from speech.afterthoughts import clauses
 from speech.choices import read_position
-from speech.cues import changes_mind, is_addition, is_for_another, means_one_more, was_cut_off
+from speech.cues import changes_mind, is_addition, is_for_another, means_one_more, wants_refund, was_cut_off
 from speech.danger import cannot_wait
 from speech.intents import Intent, spot_intent, spot_intent_about_it
 from speech.meaning import Meaning
@@ -88,6 +88,8 @@ class Request(Question[Intent]):
         text, locale = _two_requests(heard)[0], heard.locale
         if self.just_booked and has_second_thoughts(heard):
             return [Intent.RESCHEDULE]
+        if wants_refund(text, locale) and not spot_intent(text, locale):
+            return [Intent.STAFF]
         if self.just_done and means_one_more(text, locale) and not spot_intent(text, locale):
             return [spot_intent_about_it(text, locale) or self.just_done]
         if not spot_intent(text, locale) and (was_cut_off(text, locale) or is_for_another(text, locale)):
@@ -110,6 +112,10 @@ class AnythingElse(YesNo):
             return True
         more = wants_more(heard.text, heard.locale)
         return True if more is None and self.request.meant(heard) else more
+
+    def after_last_try(self, *, silent: bool) -> bool | None:
+        """A no ends the call, so it never stands in for words that were not understood."""
+        return False if silent else None
 
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
         another = spot_intent(_two_requests(heard)[0], heard.locale) or spot_patient(heard.text, heard.locale)

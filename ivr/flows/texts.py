@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ivr.dialogue import Failed, Heard, Note, YesNo
+from ivr.dialogue import Failed, Heard, Note, Permission, YesNo
 from ivr.flows.fields import PhoneNumber
 from ivr.flows.line import Call
 from ivr.flows.reminders import is_worth_reminding, remind
@@ -21,7 +21,7 @@ class Elsewhere(YesNo):
         return True if heard.asked == "confirm_text" and other else None
 
 
-WANTS_DETAILS = YesNo(key="confirm_text", doing="text", tries=2, otherwise=False)
+WANTS_DETAILS = Permission(key="confirm_text", doing="text", tries=2, otherwise=False)
 ELSEWHERE = Elsewhere(key="text elsewhere")
 DETAILS_TRIED = Note("numbers tried for the details", list[str])
 
@@ -36,7 +36,7 @@ def ask_mobile(call: Call, purpose: object) -> str | None:
         number = call.ask(question, about=(purpose, tried))
         if not number:
             break
-        confirm = YesNo(key="confirm_number", values={"number": number}, doing="text", otherwise=False)
+        confirm = Permission(key="confirm_number", values={"number": number}, doing="text", otherwise=False)
         if can_text(call, number) and call.ask(confirm, about=(purpose, tried, number)):
             return number
         call.keep(tries, tried + 1, about=purpose)

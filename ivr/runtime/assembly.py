@@ -23,6 +23,7 @@ from ivr.runtime.transfers import Transfers
 from ivr.runtime.worker import Worker
 from ivr.services.doctorsa.booking import Booking
 from ivr.services.doctorsa.client import DoctorsaClient
+from ivr.services.doctorsa.follow_up import FollowUps
 from ivr.services.doctorsa.visits import Visits
 from ivr.services.messaging.operations import Text
 from ivr.services.messaging.outbox import Outbox
@@ -43,7 +44,7 @@ from ivr.storage.tasks import TaskStore
 from ivr.storage.video_visits import VideoVisitStore
 from ivr.wording import in_words
 from speech.addresses import place_of_zip
-from speech.meaning import Meaning
+from speech.meaning import Meaning, TextReader
 from speech.when import read_wish
 
 UPSTREAM_TIMEOUT = httpx.Timeout(15, connect=4)
@@ -72,7 +73,7 @@ class Runtime:
         self._jobs_polled_at = -math.inf
         self._tallies = Tallies(self.database)
         inbox = Inbox(TaskStore(self.database), _alerts(settings, practice, clock))
-        self._rsi = Rsi.from_settings(settings, self._http, self._tallies, practice, clock)
+        self._rsi = Rsi.from_settings(settings, self._http, self.database, practice, clock)
 
         self._messages = MessageStore(self.database)
         outbox = Outbox(TwilioMessages(self._http, settings), self._messages, practice)
@@ -90,10 +91,15 @@ class Runtime:
         if settings.doctorsa_base_url:
             doctorsa = DoctorsaClient(self._http, settings.doctorsa_base_url)
             visits = Visits(doctorsa, VideoVisitStore(self.database), outbox, practice, clock)
-            self.worker.register(visits.handlers, Booking(doctorsa, visits, self._tallies, clock).handlers)
+            booking, follow_ups = (
+                Booking(doctorsa, visits, self._tallies, clock),
+                FollowUps(visits, outbox, clock),
+            )
+            self.worker.register(visits.handlers, booking.handlers, follow_ups.handlers)
         self.switchboard = Switchboard(self.database, self.worker, self._line_for, practice, clock)
         self.transfers = Transfers(calls, practice, settings.twilio_phone_number)
-        self.texts = Texts(outbox, replies, self.worker, self._meaning, practice, clock)
+        reader = TextReader(self._meaning, practice.locales)
+        self.texts = Texts(self.database, outbox, replies, self.worker, reader, practice, clock)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

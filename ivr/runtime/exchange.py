@@ -40,6 +40,7 @@ class Exchange:
         self._worker = worker
         self._row = row
         self._saved = saved
+        self._now = now
         today = line.practice.wall_clock(now).date()
         self._turn = Turn(
             SCRIPT,
@@ -60,6 +61,7 @@ class Exchange:
         if isinstance(last, Ask) and last.key != key:
             turn.last_reply_was_lost()
         if isinstance(event, Heard):
+            event = event.model_copy(update={"was_cut": self._saved.may_have_cut(event, self._now)})
             self._saved.note_heard(event)
         turn.take(event)
         self._begin_work()
@@ -126,6 +128,7 @@ class Exchange:
         saved, turn = self._saved, self._turn
         self._learn_finished_reads()
         saved.reply = reply = turn.reply()
+        saved.replied_at = self._now
         # A turn may be saved twice, and only its last reply is spoken.
         spoken = saved.model_copy(update={"transcript": list(saved.transcript)})
         spoken.note_reply(reply)

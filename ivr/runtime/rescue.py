@@ -8,6 +8,7 @@ from ivr.clock import Clock
 from ivr.desk_hours import next_open
 from ivr.dialogue import Dial, HangUp
 from ivr.dialogue.replies import HOLD
+from ivr.flows import READ_BACKS
 from ivr.practice import Practice
 from ivr.runtime.worker import Worker
 from ivr.services.calls import ReportBreak
@@ -15,14 +16,6 @@ from ivr.services.staff.operations import Concern, TellStaff
 from ivr.wording import in_words
 
 DATABASE_SECONDS = 5
-AROUND_A_WRITE = (
-    "confirm_booking",
-    "confirm_cancel",
-    "confirm_attendance",
-    "confirm_register",
-    "confirm_update",
-    HOLD,
-)
 
 log = structlog.get_logger()
 
@@ -43,7 +36,7 @@ class Rescue:
         now = practice.wall_clock(self._clock())
         closed = next_open(now, practice.hours, practice.holidays) != now
         number = (closed and practice.on_call_number) or practice.transfer_number
-        key = "broken_at_a_change" if asked in AROUND_A_WRITE else "broken"
+        key = "broken_at_a_change" if asked in (*READ_BACKS, HOLD) else "broken"
         words = self._words(key, number=practice.emergency_number)
         return Dial(turn=0, locale=practice.locale, slow=False, statements=words, number=number)
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
 
-from sqlalchemy import delete, func, or_, select, update
+from sqlalchemy import ColumnElement, and_, delete, func, or_, select, update
 
 from ivr.storage.database import Database
 from ivr.storage.tables import calls, consents, messages, numbers, replies
 
-LANDLINE_SECONDS = 90 * 24 * 3600
+LANDLINE_SECONDS = 30 * 24 * 3600
+"""A number can move from a landline to a mobile, so that is learned again now and then."""
 REPLY_GRACE_SECONDS = 600
 
 
@@ -22,6 +23,9 @@ class MessageRow:
 
 class NumberFact(StrEnum):
     OPTED_OUT = auto()
+    """By a word such as STOP, which Twilio enforces too."""
+    WITHDREW = auto()
+    """In their own words, or to staff. Only the line knows."""
     LANDLINE = auto()
 
 
@@ -77,14 +81,12 @@ class MessageStore:
         row = {"hash": self._vault.hash(number), "fact": fact.value, "noted_at": self._database.now()}
         await self._database.change(self._database.insert_new(numbers).values(row))
 
-    async def unnote(self, number: str, fact: NumberFact) -> None:
-        noted = delete(numbers).where(
-            numbers.c.hash == self._vault.hash(number), numbers.c.fact == fact.value
-        )
-        await self._database.change(noted)
+    async def unnote(self, number: str, *facts: NumberFact) -> None:
+        theirs = delete(numbers).where(numbers.c.hash == self._vault.hash(number))
+        await self._database.change(theirs.where(numbers.c.fact.in_([fact.value for fact in facts])))
 
     async def facts(self, number: str) -> set[NumberFact]:
-        query = select(numbers.c.fact).where(numbers.c.hash == self._vault.hash(number))
+        query = select(numbers.c.fact).where(numbers.c.hash == self._vault.hash(number), ~self._is_stale())
         return {NumberFact(row.fact) for row in await self._database.rows(query)}
 
     async def add_consent(self, number: str, patient: str, call_id: str) -> None:
@@ -134,8 +136,10 @@ class MessageStore:
         return "", ""
 
     async def purge(self) -> None:
-        """A number can move from a landline to a mobile, so that is learned again now and then."""
-        now = self._database.now()
-        stale = delete(numbers).where(numbers.c.fact == NumberFact.LANDLINE.value)
-        await self._database.change(stale.where(numbers.c.noted_at < now - LANDLINE_SECONDS))
-        await self._database.change(delete(replies).where(replies.c.expires_at < now - REPLY_GRACE_SECONDS))
+        await self._database.change(delete(numbers).where(self._is_stale()))
+        expired = replies.c.expires_at < self._database.now() - REPLY_GRACE_SECONDS
+        await self._database.change(delete(replies).where(expired))
+
+    def _is_stale(self) -> ColumnElement[bool]:
+        long_ago = numbers.c.noted_at < self._database.now() - LANDLINE_SECONDS
+        return and_(numbers.c.fact == NumberFact.LANDLINE.value, long_ago)

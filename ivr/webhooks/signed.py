@@ -9,6 +9,9 @@ from twilio.request_validator import RequestValidator
 
 Form = ImmutableMultiDict[str, str]
 
+MISMATCH = "IVR_PUBLIC_URL and TWILIO_AUTH_TOKEN must match Twilio's"
+SHARED_KEY = "Signing by a shared key is not supported. Remove the Twilio webhook rule that covers this URL"
+
 log = structlog.get_logger()
 
 
@@ -26,8 +29,7 @@ class SignedForms:
         url = self._public_url + path + (f"?{query}" if query else "")
         form = Form(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
         if not self._validator.validate(url, form, request.headers.get("X-Twilio-Signature", "")):
-            log.warning(
-                "signature_refused", advice="IVR_PUBLIC_URL and TWILIO_AUTH_TOKEN must match Twilio's"
-            )
+            advice = SHARED_KEY if "X-Twilio-Webhooks-Signature-Settings" in request.headers else MISMATCH
+            log.warning("signature_refused", advice=advice)
             raise HTTPException(status.HTTP_403_FORBIDDEN)
         return form

@@ -2,20 +2,30 @@
 
 from fastapi import APIRouter, Request, Response, status
 
-from ivr.runtime.texts import Texts
+from ivr.runtime.texts import Incoming, Texts
 from ivr.services.messaging.twilio import delivery_of
 from ivr.webhooks import twiml
 from ivr.webhooks.signed import SignedForms
+
+WHATSAPP = "whatsapp:"
 
 
 def sms_routes(texts: Texts, forms: SignedForms) -> APIRouter:
     router = APIRouter(prefix="/sms")
 
     @router.post("")
+    @router.post("/fallback")
     async def incoming(request: Request) -> Response:
         form = await forms.read(request)
-        sender = form.get("From", "").removeprefix("whatsapp:")
-        reply = await texts.receive(form.get("MessageSid", ""), sender, form.get("Body", ""))
+        sender = form.get("From", "")
+        text = Incoming(
+            sid=form.get("MessageSid", ""),
+            sender=sender.removeprefix(WHATSAPP),
+            body=form.get("Body", ""),
+            by_whatsapp=sender.startswith(WHATSAPP),
+            has_attachment=form.get("NumMedia", "0") not in ("", "0"),
+        )
+        reply = await texts.receive(text)
         return twiml.messages([reply] if reply else [])
 
     @router.post("/status")

@@ -14,10 +14,12 @@ from ivr.dialogue.replies import HOLD
 from ivr.practice import Practice
 from ivr.wording import Wording, voice_for
 from speech.locale import Locale
+from speech.phones import without_extension, written_extension
 from speech.words import any_of
 
 MOST_HINTS = 500
 LONGEST_HINT = 100
+BRIEFINGS_AT_AN_EXTENSION = 3
 ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _templates = Environment(
@@ -28,6 +30,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_templates.filters.update(without_extension=without_extension, extension=written_extension)
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,9 @@ class Twiml:
 
     def briefing(self, reply: Dial, *, action: str) -> Response:
         briefing = [self._voiced(sentence, self._practice.locale) for sentence in reply.briefing]
-        return _response("briefing", briefing=briefing, action=action)
+        # It begins as soon as a switchboard has been sent the extension, which may still be ringing.
+        times = BRIEFINGS_AT_AN_EXTENSION if written_extension(reply.number) else 1
+        return _response("briefing", briefing=briefing * times, action=action)
 
     def static_fallback(self, line_number: str) -> str:
         practice, locale = self._practice, self._practice.locale
@@ -81,6 +86,11 @@ class Twiml:
             caller_id=line_number,
         )
         return re.sub(r"\n+", "\n", document)
+
+    def static_text_fallback(self) -> str:
+        practice = self._practice
+        apology = Phrase.of("text.not_received", practice=practice.name, number=practice.emergency_number)
+        return _document("messages", bodies=[Wording(practice, practice.locale, date.min).render(apology)])
 
     def _spoken(self, reply: Reply) -> dict[str, Any]:
         parts = {"statements": reply.statements, "prompt": reply.prompt if isinstance(reply, Ask) else ()}

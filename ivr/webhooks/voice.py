@@ -163,9 +163,11 @@ class VoiceRoutes:
         practice, confidence = self._runtime.practice, None
         with suppress(ValueError):
             confidence = float(form.get("Confidence", ""))
+        keys, finished_on = form.get("Digits", "")[:LONGEST_UTTERANCE], form.get("FinishedOnKey")
         return Heard(
             text=form.get("SpeechResult", "")[:LONGEST_UTTERANCE].strip(),
-            keys=form.get("Digits", "")[:LONGEST_UTTERANCE].rstrip("#"),
+            keys=keys.rstrip("#"),
+            pound=keys.endswith("#") or (None if finished_on is None else finished_on == "#"),
             confidence=confidence,
             at=practice.wall_clock(self._runtime.clock()),
             locale=practice.locale,

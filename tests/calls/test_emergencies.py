@@ -5,13 +5,14 @@ from ivr.storage.tables import calls
 from tests.harness import DESK, KATHERINE_PHONE, at
 
 
-@pytest.mark.parametrize("reply", ["yes", "", "I don't know", "1"])
-async def test_anything_but_a_no_gets_the_emergency_words_again(line, reply):
+@pytest.mark.parametrize("replies", [["yes"], ["1"], ["", ""], ["I don't know", "yes it is"]])
+async def test_a_yes_or_lasting_silence_gets_the_emergency_words_and_a_free_phone(line, replies):
     call = await line.call()
     await call.say("my husband has chest pain")
     assert "hang up and dial 9 1 1" in call.heard
-    await call.answer(emergency_check=reply)
-    assert "dial 9 1 1" in call.heard
+    for reply in replies:
+        await call.answer(emergency_check=reply)
+        assert "dial 9 1 1" in call.heard
     assert call.phone.ended
     assert not any("<Dial" in exchange.body for exchange in call.phone.exchanges)
     [task] = await line.tasks()
@@ -73,3 +74,68 @@ async def test_each_urgent_task_of_a_call_alerts_staff(line):
     await call.answer(intent="I have chest pain", emergency_check="no")
     await call.say("I want to kill myself")
     assert len(await line.texts()) == 2
+
+
+@pytest.mark.parametrize(
+    "alarm", ["my husband has chest pain", "my arm feels heavy and odd and my jaw aches"]
+)
+@pytest.mark.parametrize("no", ["what no I just want an appointment", "it can wait, I need an appointment"])
+async def test_a_no_in_any_words_goes_on_with_the_advice_and_the_offer_of_a_person(line, alarm, no):
+    call = await line.call()
+    await call.say(alarm)
+    assert "9 1 1" in call.heard
+    await call.answer(emergency_check=no)
+    assert ("9 1 1" in call.heard, "press 0" in call.heard, call.asking) == (True, True, "existing_patient")
+
+
+@pytest.mark.parametrize(
+    "words", ["purple monkey", "who said anything about an emergency", "okay", "yeah right"]
+)
+async def test_an_answer_that_is_not_understood_never_ends_the_call(line, words):
+    call = await line.call()
+    await call.answer(intent="I have chest pain", emergency_check=words)
+    assert "9 1 1" in call.heard
+    await call.answer(emergency_check=words)
+    assert ("9 1 1" in call.heard, call.dialing) == (True, DESK)
+    assert await line.concerns() == ["emergency"]
+
+
+async def test_a_no_that_the_recogniser_doubts_is_asked_again(line):
+    call = await line.call()
+    await call.say("I have chest pain")
+    await call.say("no", confidence=0.2)
+    await call.answer(emergency_check="2")
+    assert call.asking not in (None, "emergency_check")
+
+
+async def test_words_that_are_not_understood_at_the_end_reach_a_person_and_not_a_goodbye(line):
+    call = await line.call()
+    await call.say("what are your hours?")
+    await call.answer(anything_else="purple monkey")
+    await call.answer(anything_else="purple monkey")
+    assert call.dialing == DESK
+
+
+@pytest.mark.parametrize(
+    "signs",
+    [
+        "mum's cup keeps slipping out of her hand and she's talking all muddled",
+        "one corner of his mouth won't go up and I can't make out what he's saying",
+    ],
+)
+async def test_described_signs_get_the_number_before_the_question_and_after_a_no(line, signs):
+    call = await line.call()
+    await call.say(signs)
+    assert "9 1 1" in call.heard
+    await call.answer(emergency_check="no")
+    assert "9 1 1" in call.heard
+
+
+@pytest.mark.parametrize("keys", ["", "9"])
+async def test_noise_cannot_cut_off_the_greetings_notice(line, keys):
+    call = await line.call()
+    if keys:
+        await call.say(keys)
+    before_listening = call.phone.exchanges[-1].body.partition("<Gather")[0]
+    assert "9 1 1" in before_listening
+    assert keys or "automated assistant" in before_listening

@@ -71,11 +71,11 @@ async def at_doubtful_check(line, monkeypatch, danger=Danger.EMERGENCY):
     with monkeypatch.context() as patch:
         patch.setattr(Meaning, "alarm", lambda *_: Alarm(danger, sure=False))
         await call.answer(slot="Thursday")
-    assert "9 1 1" not in call.heard
+    assert ("9 1 1" in call.heard) is (danger is Danger.EMERGENCY)
     return call
 
 
-async def test_a_doubtful_alarm_costs_one_line_and_loses_nothing(line, monkeypatch):
+async def test_a_doubtful_alarm_costs_one_question_and_loses_nothing(line, monkeypatch):
     call = await at_doubtful_check(line, monkeypatch)
     await call.answer(emergency_check="no", confirm_booking="yes", confirm_text="no", anything_else="no")
     await line.wait(5)

@@ -134,7 +134,9 @@ async def test_a_link_is_short_lived_plain_text_and_waits_out_a_rate_limit(line)
 
 @pytest.mark.parametrize("word", ["STOP", "Cancel.", "quit"])
 async def test_stop_is_honoured_until_start(line, word):
-    assert await line.messages.text_in(KATHERINE_PHONE, LINE_NUMBER, word) == []
+    is_answered_by_twilio = word.isalpha()
+    assert len(await line.messages.text_in(KATHERINE_PHONE, LINE_NUMBER, word)) == (not is_answered_by_twilio)
+    line.messages.delivered.clear()
     call = await booked(line)
     await call.answer(confirm_text="yes")
     assert "blocked our texts" in call.heard
@@ -155,7 +157,8 @@ async def test_an_opt_out_that_only_twilio_knows_of_is_learned(line):
 
 
 async def test_any_other_text_is_screened_and_goes_to_staff(line):
-    assert await line.messages.text_in(STRANGER, LINE_NUMBER, "running <late> & sorry") == []
+    [answer] = await line.messages.text_in(STRANGER, LINE_NUMBER, "running <late> & sorry")
+    assert "passed your text to our staff" in answer
     [reply] = await line.messages.text_in(STRANGER, LINE_NUMBER, "I have chest pain")
     assert "911" in reply
     assert await line.concerns() == ["emergency", "text_received"]

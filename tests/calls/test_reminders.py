@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from ivr.sandbox.rsi import Fault
+from ivr.runtime.texts import Incoming
+from ivr.sandbox.rsi import Fault, seed
 from ivr.sandbox.world import LINE_NUMBER
 from tests.harness import KATHERINE_PHONE, MOLE_CHECK, OKAFOR_PHONE, ROBERT_PHONE, at
 
@@ -79,14 +80,13 @@ async def test_a_server_that_comes_back_at_night_waits_and_sends_only_the_latest
     assert len(await go_to(line, at(12, 8, 1))) == 1
 
 
-@pytest.mark.parametrize("change", ["cancelled", "moved", "STOP", "new number"])
+@pytest.mark.parametrize("change", ["cancelled", "STOP", "new number"])
 async def test_what_is_no_longer_true_or_wanted_is_not_sent(line, change):
     await book(line)
     [visit] = line.visits()
     if change == "STOP":
         await reply(line, "STOP")
     visit.status = "cancelled" if change == "cancelled" else visit.status
-    visit.start += timedelta(hours=change == "moved")
     visit.patient.phone = "5125550188" if change == "new number" else visit.patient.phone
     accepted = len(line.messages.accepted)
     await go_to(line, at(12, 9))
@@ -95,8 +95,9 @@ async def test_what_is_no_longer_true_or_wanted_is_not_sent(line, change):
 
 async def test_a_reminder_waits_until_rsi_can_be_read(line):
     await book(line)
-    line.rsi.faults.add("get_appointment", Fault.UPSTREAM_UNAVAILABLE, times=2)
+    line.rsi.faults.add("get_appointment", Fault.UPSTREAM_UNAVAILABLE, times=None)
     assert await go_to(line, at(11, 16)) == []
+    line.rsi.faults.clear()
     assert len(await go_to(line, at(11, 16, 10))) == 1
 
 
@@ -141,7 +142,7 @@ async def test_only_a_prompt_2_completes_a_cancel(line, second, minutes, status)
 async def test_a_webhook_sent_twice_is_one_reply(line):
     await reminded(line)
     for _ in range(2):
-        await line.runtime.texts.receive("SM1", KATHERINE_PHONE, "2")
+        await line.runtime.texts.receive(Incoming("SM1", KATHERINE_PHONE, "2"))
         await line.settle()
     assert line.starts() == [VISIT]
 
@@ -199,3 +200,57 @@ async def test_a_reply_that_rsi_refuses_is_admitted(line):
     line.rsi.faults.add("confirm", Fault.NOT_SUPPORTED)
     assert "could not complete" in await reply(line, "1")
     assert await line.concerns() == ["call_back"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Sorry I can't make it, please cancel",
+        "my car is in the shop so tomorrow is not going to happen",
+        "Lo siento, no puedo ir, cancele la cita",
+    ],
+)
+async def test_a_wish_to_cancel_is_read_back_and_no_yes_turns_it_into_a_confirmation(line, words):
+    await reminded(line)
+    assert "Reply 2 again to cancel" in await reply(line, words)
+    assert "Reply 2 again to cancel" in await reply(line, "yes")
+    await line.wait(2 * 3600)
+    assert "never confirmed" in (await line.tasks())[-1].details
+    assert "Reply 1 if you are coming" in await reply(line, "yes")
+    assert [write.operation for write in line.rsi.writes] == ["book"]
+
+
+@pytest.mark.parametrize("words", ["is there a fee if I move it to Friday?", "STOP", "who is this"])
+async def test_after_any_other_text_only_a_1_confirms(line, words):
+    await reminded(line)
+    await reply(line, words)
+    await reply(line, "yes")
+    assert line.visits()[0].status == "booked"
+    await reply(line, "1")
+    assert line.visits()[0].status == "confirmed"
+
+
+async def test_a_reminder_names_the_provider_that_the_desk_has_changed_to(line):
+    await book(line)
+    line.visits()[0].provider = next(p for p in seed.PROVIDERS if p.name == "Jane Smith")
+    [reminder] = await go_to(line, at(11, 16))
+    assert ("Jane Smith" in reminder, "Raman" in reminder) == (True, False)
+    assert "Jane Smith" in await reply(line, "1")
+
+
+@pytest.mark.parametrize("as_a_new_row", [False, True])
+@pytest.mark.parametrize("moved_to", [at(6, 11), at(12, 9), at(12, 16), at(19, 11)], ids=str)
+async def test_a_visit_that_the_desk_has_moved_is_reminded_of_once_at_its_new_time(
+    line, moved_to, as_a_new_row
+):
+    await book(line)
+    [visit] = line.visits()
+    if as_a_new_row:
+        visit.status = "rescheduled"
+        line.rsi.add_appointment(visit.patient, "Priya Raman", moved_to)
+    else:
+        visit.start = moved_to
+    while line.clock() < moved_to - timedelta(hours=12):
+        await line.wait(6 * 3600)
+    [reminder] = await go_to(line, at(20, 9))
+    assert f"March {moved_to.day}th at {moved_to.hour % 12} in" in reminder

@@ -66,11 +66,14 @@ async def test_from_i_need_a_doctor_to_the_assignment(line, channel, digits, sen
     line.doctorsa.assign(booked)
     await line.wait(6)
     await line.wait(200)
-    link, assignment = await line.texts()
+    link, *details, assignment = await line.texts()
     assert link[:2] == assignment[:2] == (sent_by, STRANGER)
     assert booked.checkout_url in link[2].split()
     assert booked.request_details_url in assignment[2].split()
     assert ("Conti" in assignment[2]) is (sent_by == "sms")
+    assert [(channel, "Conti" in body) for channel, _, body in details] == [("sms", True)] * (
+        sent_by != "sms"
+    )
     assert "throat" not in link[2] + assignment[2]
     assert not steps(line, "cancelBookingSession")
     assert await line.rows(select(calls.c.outcome)) == [("video_visit",)]

@@ -2,7 +2,7 @@ import pytest
 
 from ivr.sandbox.doctorsa import Fault
 from tests.harness import DESK, STRANGER
-from tests.video import BY_EMAIL, code, session, steps, with_link
+from tests.video import BY_EMAIL, at_times, code, session, steps, with_link
 
 
 async def hung_up(line):
@@ -52,7 +52,8 @@ async def test_polling_is_eager_for_ten_minutes_then_backs_off_and_stops(line):
     assert await polls_in(590) >= 59
     assert 0 < await polls_in(600) < 20
     line.doctorsa.assign(booked)
-    await polls_in(300)
+    assert await polls_in(300) > 0
+    await line.wait(2 * 3600)
     assert await polls_in(600) == 0
 
 
@@ -156,3 +157,80 @@ async def test_a_declined_card_can_be_tried_again_on_the_same_call(line):
     await call.answer(code=code(line))
     assert session(line).status == "verified"
     assert "payment link" in call.heard
+
+
+async def assigned(line):
+    booked = await hung_up(line)
+    line.doctorsa.pay(booked)
+    line.doctorsa.assign(booked)
+    await line.wait(6)
+    await line.wait(300)
+    line.messages.delivered.clear()
+    return booked
+
+
+async def news(line):
+    for _ in range(3):
+        await line.wait(200)
+    return [body for _, _, body in await line.texts()]
+
+
+async def test_a_change_of_doctor_and_then_a_cancellation_are_each_passed_on_once(line):
+    booked = await assigned(line)
+    booked.doctor_name = "Dr. Omar Haddad"
+    await line.restart()
+    await news(line)
+    booked.status, booked.cancel_reason = "cancelled", "admin_cancelled"
+    changed, cancelled = await news(line)
+    assert ("Dr. Omar Haddad" in changed, "cancelled" in cancelled, "refund" in cancelled) == (True,) * 3
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+async def test_a_404_is_never_called_an_unpaid_booking(line, comes_back):
+    booked = await hung_up(line)
+    line.doctorsa.pay(booked)
+    await line.wait(6)
+    line.messages.delivered.clear()
+    line.doctorsa._sessions.remove(booked)
+    await line.wait(6)
+    if comes_back:
+        line.doctorsa._sessions.append(booked)
+        line.doctorsa.assign(booked)
+    [body] = await news(line)
+    assert ("will see you" if comes_back else "cannot tell") in body
+    assert await line.concerns() == ([] if comes_back else ["unknown_outcome"])
+
+
+@pytest.mark.parametrize("days_later", [0, 9])
+@pytest.mark.parametrize(
+    "words", ["no doctor came and I want my money back", "where is my refund for the video visit"]
+)
+async def test_a_caller_who_rings_back_for_a_refund_reaches_staff_with_it(line, words, days_later):
+    booked = await hung_up(line)
+    line.doctorsa.pay(booked)
+    line.doctorsa.no_doctor(booked)
+    await line.wait(days_later * 24 * 3600)
+    call = await called_back(line, words)
+    if call.asking == "confirm_about_video":
+        await call.say("yes")
+    [task] = await line.tasks()
+    assert ("refund" in call.heard, task.concern, words in task.details) == (True, "refund_wanted", True)
+
+
+async def test_a_refund_before_a_doctor_is_assigned_is_made_on_the_call(line):
+    line.doctorsa.pay(await hung_up(line))
+    call = await called_back(line, "I'd like my money back")
+    await call.answer(confirm_about_video="yes", confirm_cancel="yes")
+    assert "has been refunded" in call.heard
+
+
+async def test_a_refund_with_no_video_visit_goes_to_the_desk(line):
+    call = await line.call()
+    await call.say("I'd like a refund")
+    assert call.dialing == DESK
+
+
+async def test_the_end_of_the_refund_is_said_with_the_price_and_sent_with_the_link(line):
+    assert "only until a doctor is assigned" in (await at_times(line)).heard
+    await hung_up(line)
+    assert "Refunds end" in (await line.texts())[0][2]

@@ -96,9 +96,11 @@ async def test_a_refusal_is_not_retried(line, operation, fault, phase):
 
 @pytest.mark.parametrize("operation", TWO_PHASE)
 @pytest.mark.parametrize("fault", PASSING)
-async def test_a_lasting_fault_is_bounded(line, operation, fault):
+async def test_a_call_that_has_failed_twice_is_not_sent_again(line, operation, fault):
     await consent_despite(line, operation, fault, phase=2, times=None)
-    assert len(line.requests(operation)) <= 6
+    statuses = [request.status for request in line.requests(operation)]
+    assert len(statuses) <= 4
+    assert sum(status not in (200, 201, 428) for status in statuses) <= 2
 
 
 @pytest.mark.parametrize(
@@ -164,6 +166,16 @@ async def test_a_lost_reply_followed_by_an_outage_is_not_called_a_failure(line, 
     line.rsi.faults.add(operation, Fault.UPSTREAM_UNAVAILABLE, phase=2, times=None)
     await call.say("yes")
     assert "can't tell whether" in call.heard
+
+
+@pytest.mark.parametrize("doubt", [Fault.REPLY_LOST_BEFORE, Fault.HTML_PAGE_BEFORE, Fault.INCOMPLETE_BEFORE])
+@pytest.mark.parametrize("refusal", [Fault.SLOT_TAKEN, Fault.DECLINED, Fault.FORBIDDEN_SCOPE])
+async def test_a_refusal_after_a_doubtful_attempt_leaves_the_outcome_unknown(line, doubt, refusal):
+    call = await before_book(line)
+    for fault in (doubt, refusal):
+        line.rsi.faults.add("book", fault, phase=2)
+    await call.say("yes")
+    assert ("can't tell whether" in call.heard, await line.concerns()) == (True, ["unknown_outcome"])
 
 
 async def test_a_write_that_an_outage_held_up_for_long_goes_to_staff_instead(line):

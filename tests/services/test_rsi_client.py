@@ -11,6 +11,7 @@ from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.connection import Connection, Credentials
 from ivr.services.rsi.directory import DirectoryCache
 from ivr.services.rsi.errors import Code, RsiError
+from tests.harness import CHICAGO
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ async def client(rsi, clock):
         "https://rsi.test", "https://rsi.test/oauth/connect/token", rsi.client_id, rsi.client_secret
     )
     async with httpx.AsyncClient(transport=network) as http:
-        yield RsiClient(Connection(http, credentials, clock))
+        yield RsiClient(Connection(http, credentials, clock), CHICAGO)
 
 
 def count(rsi, operation):

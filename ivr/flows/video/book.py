@@ -4,7 +4,7 @@ from typing import NoReturn
 
 import phonenumbers
 
-from ivr.dialogue import Failed, Heard, Note, Option, Partly, Phrase, Scope, Trouble, YesNo
+from ivr.dialogue import Failed, Heard, Note, Option, Partly, Permission, Phrase, Scope, Trouble, YesNo
 from ivr.flows.identify import ask_name, known_birth_date
 from ivr.flows.line import VERIFIED, WHERE, Call, emergency_number
 from ivr.flows.other_care import no_video_visit
@@ -73,7 +73,7 @@ def _get_link(call: Call) -> str:
     home = caller and phonenumbers.region_code_for_number(phonenumbers.parse(caller))
     call.assume(COUNTRY, home or call.setting.practice.country)
     call.keep(WHERE, call.known(COUNTRY) or call.setting.practice.country)
-    if not call.ask(YesNo(key="confirm_video")):
+    if not call.ask(Permission(key="confirm_video")):
         cannot_go_on(call, "video_declined")
     while (restarts := call.recall(RESTARTS) or 0) < MOST_SESSIONS:
         try:
@@ -130,7 +130,7 @@ def _reachable_phone(call: Call, channels: tuple[Channel, ...]) -> str:
     ):
         cannot_go_on(call, "video_unreachable")
     caller = call.setting.caller
-    if caller and can_text(call, caller) and call.ask(YesNo(key="confirm_caller_id", doing="text")):
+    if caller and can_text(call, caller) and call.ask(Permission(key="confirm_caller_id", doing="text")):
         return caller
     return ask_mobile(call, "video visit") or cannot_go_on(call, "video_unreachable")
 
@@ -173,6 +173,7 @@ def _get_quote(call: Call, restarts: int) -> tuple[doctorsa.GetQuote, Quote]:
 def _choose_time(call: Call, quote: Quote) -> int:
     call.keep(PRICE, quote)
     call.say_once(Scope.TASK, "video_price", price=quote.price)
+    call.say_once(Scope.TASK, "refund_terms", firm=True)
     if len(quote.minutes) == 1:
         agreed = call.ask(
             YesNo(key="confirm_only_time", values={"minutes": quote.minutes[0]}), about=quote.price

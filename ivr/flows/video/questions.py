@@ -197,14 +197,16 @@ class Code(Question[str]):
             return self.phrase(attempt, "_rest", digits=digits)
         return self.phrase(attempt, count=self.count)
 
+    def lacks_keys(self, heard: Heard, attempt: Attempt) -> bool:
+        return len(heard.keys) < self.count and not isinstance(self.read(heard, attempt), str)
+
     def read(self, heard: Heard, attempt: Attempt) -> str | Partly | None:
-        if heard.keys:
-            whole = len(heard.keys) == self.count and heard.keys.isdecimal()
-            return heard.keys if whole else TROUBLE_KEYS.get(heard.keys)
-        digits = read_code(heard.text, heard.locale) or ""
+        if heard.keys in TROUBLE_KEYS:
+            return TROUBLE_KEYS[heard.keys]
+        digits = heard.keys if heard.keys.isdecimal() else read_code(heard.text, heard.locale) or ""
         for code in (digits, (attempt.so_far(str) or "") + digits):
             if len(code) == self.count:
                 return code
         if trouble := read_code_trouble(heard.text, heard.locale):
             return trouble
-        return Partly(digits) if 1 < len(digits) < self.count else None
+        return Partly(digits) if heard.text and 1 < len(digits) < self.count else None

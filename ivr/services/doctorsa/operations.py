@@ -216,6 +216,7 @@ class HasVideoVisit(Operation[bool]):
     kind = "doctorsa.has_visit"
 
     caller: str
+    however_old: bool = False
 
 
 class FindVideoVisit(Operation[str | None]):
@@ -223,6 +224,7 @@ class FindVideoVisit(Operation[str | None]):
 
     caller: str
     name: Name
+    however_old: bool = False
 
 
 class Refund(StrEnum):
@@ -251,3 +253,13 @@ class FollowUp(Operation[None]):
     kind = "doctorsa.follow_up"
 
     visit_id: str
+
+
+class CheckNews(Operation[None]):
+    """Tell staff if a text about a visit has bounced."""
+
+    kind = "doctorsa.check_news"
+
+    visit: VideoVisit
+    name: str
+    body: str

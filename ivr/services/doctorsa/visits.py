@@ -1,4 +1,4 @@
-"""A video visit from its payment link on: texts, polling, finding it again, and cancelling it."""
+"""A video visit from its payment link on: its link, finding it again, and cancelling it."""
 
 from datetime import timedelta
 from zoneinfo import ZoneInfo
@@ -17,11 +17,8 @@ from ivr.storage.video_visits import VideoVisitStore
 from ivr.wording import Wording
 from speech.name_matching import sounds_like
 
-EAGER_SECONDS = 600
 EAGER_POLL_SECONDS = 5
-SLOWEST_POLL_SECONDS = 300
 FOLLOWED_FOR = timedelta(days=2)
-SECONDS_TO_MEND_A_LINK = 120
 CHECKOUT_VALID_SECONDS = 1800
 MOST_LINKS = 4
 
@@ -53,7 +50,6 @@ class Visits:
         return {
             ops.GetProgress: self._get_progress,
             ops.SendLinkAgain: self._send_link_again,
-            ops.FollowUp: self._follow_up,
             ops.HasVideoVisit: self._has_visit,
             ops.FindVideoVisit: self._find_visit,
             ops.CancelVideoVisit: self._cancel,
@@ -64,7 +60,7 @@ class Visits:
         await job.post(
             ops.FollowUp(visit_id=visit_id), f"follow up {visit_id}", in_seconds=EAGER_POLL_SECONDS
         )
-        text = self._text(visit, "checkout", visit.checkout_url)
+        text = self.text(visit, "checkout", visit.checkout_url)
         try:
             await self._outbox.send(text, _link_name(visit), job)
         except Later as later:
@@ -75,10 +71,10 @@ class Visits:
         return visit_id
 
     async def _get_progress(self, get: ops.GetProgress, _job: Job) -> Progress:
-        return await self._progress(await self._load(get.visit_id))
+        return await self.progress(await self.load(get.visit_id))
 
     async def _send_link_again(self, again: ops.SendLinkAgain, job: Job) -> Delivery | None:
-        visit = await self._load(again.visit_id)
+        visit = await self.load(again.visit_id)
         count = job.progress(int) or visit.links_sent + 1
         if count >= MOST_LINKS:
             return None
@@ -87,64 +83,30 @@ class Visits:
         await self._save(visit)
         if again.new_phone:
             await job.post(RecordConsent(number=visit.phone, patient=str(visit.name)), f"consent {job.id}")
-        progress = await self._progress(visit)
+        progress = await self.progress(visit)
         text = (
-            self._assignment(visit, progress)
+            self.text(visit, "assigned", progress.details_url, **progress.doctor_and_time)
             if progress.details_url
-            else self._text(visit, "checkout", visit.checkout_url)
+            else self.text(visit, "checkout", visit.checkout_url)
         )
         return await self._outbox.send(text, _link_name(visit), job)
 
-    async def _follow_up(self, follow_up: ops.FollowUp, job: Job) -> None:
-        """Doctorsa has no webhook, and a paid visit can still find no doctor."""
-        visit = await self._load(follow_up.visit_id)
-        try:
-            progress = await self._progress(visit)
-        except Failed:
-            progress = Progress(stage=Stage.UNPAID)
-        if progress.stage is Stage.ASSIGNED:
-            await self._tell(visit, self._assignment(visit, progress), job)
-        elif progress.stage.is_over:
-            if not visit.cancelled_by_caller:
-                await self._tell(visit, self._text(visit, progress.stage), job)
-        elif job.age > FOLLOWED_FOR.total_seconds():
-            await self._tell_staff(
-                visit, Concern.JOB_GAVE_UP, "Doctorsa never gave this video visit a final state.", job
-            )
-        else:
-            if progress.stage is Stage.UNPAID and progress.link.failed and job.age > SECONDS_TO_MEND_A_LINK:
-                await self._tell_staff(
-                    visit, Concern.UNDELIVERED_LINK, "The payment link did not arrive.", job
-                )
-            raise Later(
-                EAGER_POLL_SECONDS if job.age < EAGER_SECONDS else min(job.age / 20, SLOWEST_POLL_SECONDS)
-            )
-
-    async def _tell(self, visit: VideoVisit, news: Text, job: Job) -> None:
-        """Send the last text, and stay long enough to hear if it bounces."""
-        name = f"news {visit.session}"
-        await self._outbox.send(news, name, job)
-        delivery = await self._outbox.delivery(name)
-        if delivery is not Delivery.DELIVERED and not job.progress(bool):
-            await job.save(True)
-            raise Later(SECONDS_TO_MEND_A_LINK)
-        if delivery.failed or delivery is Delivery.UNKNOWN:
-            await self._tell_staff(
-                visit, Concern.UNDELIVERED_LINK, f"This may not have arrived: {news.body}", job
-            )
-
     async def _has_visit(self, has: ops.HasVideoVisit, _job: Job) -> bool:
-        return bool(await self._store.recent(has.caller, FOLLOWED_FOR))
+        return bool(await self._recent(has.caller, however_old=has.however_old))
 
     async def _find_visit(self, find: ops.FindVideoVisit, _job: Job) -> str | None:
-        for visit in map(VideoVisit.model_validate_json, await self._store.recent(find.caller, FOLLOWED_FOR)):
+        for visit in await self._recent(find.caller, however_old=find.however_old):
             if sounds_like(find.name, visit.name, visit.locale):
                 return self._store.id_for(visit.session)
         return None
 
+    async def _recent(self, number: str, *, however_old: bool) -> list[VideoVisit]:
+        within = max(FOLLOWED_FOR, timedelta(days=self._practice.keep_days if however_old else 0))
+        return [VideoVisit.model_validate_json(row) for row in await self._store.recent(number, within)]
+
     async def _cancel(self, cancel: ops.CancelVideoVisit, job: Job) -> Refund | Progress:
-        visit = await self._load(cancel.visit_id)
-        progress, reply = await self._progress(visit), Reply()
+        visit = await self.load(cancel.visit_id)
+        progress, reply = await self.progress(visit), Reply()
         if progress.stage is cancel.stage:
             await job.save(True)
             reply = await self._delete(visit, job)
@@ -153,7 +115,7 @@ class Visits:
         await self._save(visit.model_copy(update={"cancelled_by_caller": True}))
         refund = _refund(cancel.stage, reply)
         if refund in (Refund.FAILED, Refund.UNKNOWN):
-            await self._tell_staff(
+            await self.tell_staff(
                 visit, Concern.FAILED_REFUND, f"Video visit cancelled. Refund: {refund}.", job
             )
         return refund
@@ -163,21 +125,17 @@ class Visits:
             return await self._client.session(visit.session).cancel()
         except Failed:
             try:
-                cancelled = (await self._progress(visit)).stage.is_over
+                cancelled = (await self.progress(visit)).stage.is_over
             except Failed:
-                await self._tell_staff(visit, Concern.UNKNOWN_OUTCOME, "Cancelling a video visit.", job)
+                await self.tell_staff(visit, Concern.UNKNOWN_OUTCOME, "Cancelling a video visit.", job)
                 raise Failed(Trouble.UNKNOWN) from None
             if not cancelled:
                 raise Failed(Trouble.REFUSED) from None
             return Reply()
 
-    async def _progress(self, visit: VideoVisit) -> Progress:
-        try:
-            reply = await self._client.session(visit.session).status()
-        except Failed as failed:
-            if failed.trouble is not Trouble.EXPIRED:
-                raise
-            reply = Reply(status="expired")
+    async def progress(self, visit: VideoVisit) -> Progress:
+        """Fails as EXPIRED when Doctorsa cannot find it, which says nothing of whether it was paid for."""
+        reply = await self._client.session(visit.session).status()
         now = self._clock()
         stage = STAGES.get(reply.status or "", Stage.UNPAID)
         if reply.status == "cancelled":
@@ -192,10 +150,7 @@ class Visits:
             link=await self._outbox.delivery(_link_name(visit)),
         )
 
-    def _assignment(self, visit: VideoVisit, progress: Progress) -> Text:
-        return self._text(visit, "assigned", progress.details_url, **progress.doctor_and_time)
-
-    def _text(self, visit: VideoVisit, key: str, link: str | None = None, **values: object) -> Text:
+    def text(self, visit: VideoVisit, key: str, link: str | None = None, **values: object) -> Text:
         practice = self._practice
         values |= {"practice": practice.name, "number": visit.emergency_number, "link": link}
         today = self._clock().astimezone(ZoneInfo(visit.timezone)).date()
@@ -205,16 +160,16 @@ class Visits:
             text.model_copy(update={"valid_seconds": CHECKOUT_VALID_SECONDS}) if key == "checkout" else text
         )
 
-    async def _tell_staff(self, visit: VideoVisit, concern: Concern, details: str, job: Job) -> None:
+    async def tell_staff(self, visit: VideoVisit, concern: Concern, details: str, job: Job) -> None:
         task = TellStaff(
             concern=concern,
             details=details,
             phone=visit.phone,
             patient=str(visit.name),
         )
-        await job.post(task, f"{concern} {self._store.id_for(visit.session)}")
+        await job.post(task, f"{concern} {details} {visit.session}")
 
-    async def _load(self, visit_id: str) -> VideoVisit:
+    async def load(self, visit_id: str) -> VideoVisit:
         return VideoVisit.model_validate_json(await self._store.load(visit_id))
 
     async def _save(self, visit: VideoVisit) -> str:

@@ -94,10 +94,12 @@ class SetOptOut(Operation[None]):
 
     number: str
     opted_out: bool
+    in_own_words: bool = False
+    """Twilio's "yes" undoes its STOP, but only START undoes a wish that was put in other words."""
 
 
 class PassOn(Operation[None]):
-    """Give a text that has come in to the call that is waiting for it, or else to staff."""
+    """Give staff a text that has come in."""
 
     kind = "messaging.pass_on"
 

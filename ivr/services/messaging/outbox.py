@@ -48,6 +48,10 @@ class Outbox:
             PassOn: self._pass_on,
         }
 
+    @property
+    def has_whatsapp(self) -> bool:
+        return self._twilio.has_whatsapp
+
     async def send(self, text: Text, name: str, job: Job) -> Delivery:
         """Send the text of this name, unless that has been tried. Raises `Later` while Twilio is away."""
         message_id = self._store.id_for(name)
@@ -84,12 +88,15 @@ class Outbox:
             await self._learn(message.id, text, delivery)
 
     async def _set_opt_out(self, wish: SetOptOut, _job: Job) -> None:
-        await (self._store.note if wish.opted_out else self._store.unnote)(wish.number, NumberFact.OPTED_OUT)
+        fact = NumberFact.WITHDREW if wish.in_own_words else NumberFact.OPTED_OUT
+        if wish.opted_out:
+            await self._store.note(wish.number, fact)
+        else:
+            await self._store.unnote(wish.number, fact, NumberFact.OPTED_OUT)
 
     async def _pass_on(self, text: PassOn, job: Job) -> None:
-        if not await self._store.add_reply(text.number, text.body):
-            task = TellStaff(concern=Concern.TEXT_RECEIVED, details=text.body, phone=text.number)
-            await job.post(task, "for staff")
+        task = TellStaff(concern=Concern.TEXT_RECEIVED, details=text.body, phone=text.number)
+        await job.post(task, "for staff")
 
     async def _ask(self, ask: AskByText, job: Job) -> Delivery:
         await self._store.expect_reply(ask.text.to, job.call_id, job.id, ask.text.valid_seconds)
@@ -107,13 +114,15 @@ class Outbox:
         return await self._send_once(sms, self._sms_id(fall_back.message_id), job)
 
     async def _send_once(self, text: Text, message_id: str, job: Job) -> Delivery:
-        obstacle = await self._obstacle(text.to)
+        obstacle = await self.obstacle(text.to)
         is_blocked = obstacle.failed and not (obstacle is Delivery.LANDLINE and text.whatsapp_link)
         # The row goes in just before the request and as UNKNOWN, so a run after a crash sends nothing.
         row = MessageRow(message_id, job.call_id, Delivery.UNKNOWN, text.model_dump_json().encode())
         if await self._store.add(row, text.to):
-            delivery = obstacle if is_blocked else await self._hand_to_twilio(text, message_id, job)
-            await self._learn(message_id, text, delivery)
+            if is_blocked:
+                await self._store.advance(message_id, obstacle)
+            else:
+                await self._learn(message_id, text, await self._hand_to_twilio(text, message_id, job))
         stored = await self._store.find(message_id)
         return Delivery(stored.delivery) if stored else Delivery.PENDING
 
@@ -135,9 +144,10 @@ class Outbox:
             await self._store.note(text.to, LESSONS[delivery])
 
     async def _check_number(self, check: CheckNumber, _job: Job) -> Delivery:
-        return await self._obstacle(check.number)
+        return await self.obstacle(check.number)
 
-    async def _obstacle(self, number: str) -> Delivery:
+    async def obstacle(self, number: str) -> Delivery:
+        """What is known against texting a number. PENDING when nothing is."""
         practice, limits = self._practice, self._practice.limits
         # Whoever could make the line text any number, any number of times, could run up its bill.
         if phonenumbers.region_code_for_number(phonenumbers.parse(number)) not in (
@@ -153,7 +163,10 @@ class Outbox:
         facts = await self._store.facts(number)
         if phonenumbers.number_type(phonenumbers.parse(number)) == phonenumbers.PhoneNumberType.FIXED_LINE:
             facts.add(NumberFact.LANDLINE)
-        return next((delivery for delivery, fact in LESSONS.items() if fact in facts), Delivery.PENDING)
+        # An opt-out comes first, since WhatsApp is tried even for a landline.
+        if facts & {NumberFact.OPTED_OUT, NumberFact.WITHDREW}:
+            return Delivery.OPTED_OUT
+        return Delivery.LANDLINE if NumberFact.LANDLINE in facts else Delivery.PENDING
 
     async def _record_consent(self, consent: RecordConsent, job: Job) -> None:
         await self._store.add_consent(consent.number, consent.patient, job.call_id)

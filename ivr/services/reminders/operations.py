@@ -23,6 +23,14 @@ class ScheduleReminders(Operation[None]):
     reminder: Reminder
 
 
+class WatchVisit(Operation[None]):
+    """RSI has no webhook, and the desk may move a visit to before its reminder."""
+
+    kind = "reminders.watch"
+
+    reminder: Reminder
+
+
 class Remind(Operation[None]):
     kind = "reminders.send"
     repeat = Repeat.NEVER
@@ -36,6 +44,16 @@ class ActOnReply(Operation[None]):
 
     number: str
     body: str
+    cannot_come: bool = False
+    """The words seem to say so, which is enough for a read-back and not for the cancellation."""
+
+
+class ChaseCancellation(Operation[None]):
+    """Tell staff of someone who said that they cannot come, and never answered the read-back."""
+
+    kind = "reminders.chase"
+
+    reminder: Reminder
 
 
 class ChangeByText(Operation[None]):
@@ -44,3 +62,7 @@ class ChangeByText(Operation[None]):
 
     reminder: Reminder
     change: Cancel | ConfirmAttendance
+
+    @property
+    def summary(self) -> str:
+        return self.change.summary

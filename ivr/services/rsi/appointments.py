@@ -12,14 +12,16 @@ from ivr.services.rsi.operations import Book, Booking, Cancel, Change, ConfirmAt
 from ivr.services.rsi.two_phase import Write
 from ivr.services.rsi.writes import Procedure
 from ivr.services.staff.operations import Concern, TellStaff
+from ivr.storage.messages import MessageStore
 from ivr.wording import in_words
 
 STATUS_AFTER = {"cancel": "cancelled", "confirm": "confirmed"}
 
 
 class Appointments:
-    def __init__(self, client: RsiClient, practice: Practice, clock: Clock) -> None:
+    def __init__(self, client: RsiClient, messages: MessageStore, practice: Practice, clock: Clock) -> None:
         self._client = client
+        self._messages = messages
         self._practice = practice
         self._clock = clock
 
@@ -61,7 +63,13 @@ class Appointments:
         else:
             state = "Both are booked"
             values = {"name": patient.first_name, "old": move.old.start, "new": move.new.slot.start}
-            body = in_words(self._practice, move.locale, self._clock(), "text.half_moved", **values)
+            # Someone who has not agreed to texts is told only that there is something to put right.
+            key = (
+                "half_moved"
+                if await self._messages.has_consent(patient.phone, patient.id)
+                else "half_moved_unasked"
+            )
+            body = in_words(self._practice, move.locale, self._clock(), f"text.{key}", **values)
             await job.post(SendText(text=Text(to=patient.phone, body=body)), f"half moved text {job.id}")
         steps = f"{move.new.summary}, then {Cancel(patient=patient, appointment=move.old).summary}"
         details = f"The call ended part-way through a move: {steps}. {state}."

@@ -1,18 +1,30 @@
 """RSI's reads, typed."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta, tzinfo
+from typing import TypeVar
 from urllib.parse import quote
 
 from ivr.services.rsi.connection import Connection, Json
 from ivr.services.rsi.errors import Code, RsiError
-from ivr.services.rsi.models import Appointment, Entry, PatientDetail, PatientSummary, Slot, SlotDetail
+from ivr.services.rsi.models import (
+    Appointment,
+    Entry,
+    PatientDetail,
+    PatientSummary,
+    Resource,
+    Slot,
+    SlotDetail,
+)
+
+T = TypeVar("T", bound=Resource)
 
 ONE_DAY = timedelta(days=1)
 
 
 class RsiClient:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, zone: tzinfo) -> None:
         self.connection = connection
+        self._zone = zone
 
     async def capabilities(self) -> list[str]:
         return list((await self._get("/api/capabilities"))["capabilities"])
@@ -45,7 +57,7 @@ class RsiClient:
         return PatientDetail.model_validate(await self.resource("patients", patient_id))
 
     async def appointment(self, appointment_id: str) -> Appointment:
-        return Appointment.model_validate(await self.resource("appointments", appointment_id))
+        return self._timed(Appointment, await self.resource("appointments", appointment_id))
 
     async def resource(self, *parts: str) -> Json:
         return await self._get(path(*parts))
@@ -61,21 +73,30 @@ class RsiClient:
     ) -> list[Slot]:
         where = {"providerId": provider_id, "locationId": location_id}
         query = {**where, "visitTypeId": visit_type_id, "procedureId": procedure_id, **_between(first, last)}
-        return [
-            Slot.model_validate(where | item) for item in await self.connection.pages("/api/slots", query)
-        ]
+        return [self._timed(Slot, where | item) for item in await self.connection.pages("/api/slots", query)]
 
     async def slot(self, slot_id: str) -> SlotDetail | None:
         found = await self._if_found("GET", path("slots", slot_id))
-        return SlotDetail.model_validate(found) if found else None
+        return self._timed(SlotDetail, found) if found else None
 
     async def appointments(self, patient_id: str, on: date | None = None) -> list[Appointment]:
         """The appointments that still stand, in order: upcoming ones, or those around one day."""
         # A day either side, since the contract does not say in which zone a day begins.
         days = _between(on - ONE_DAY, on + ONE_DAY) if on else {}
         items = await self.connection.pages("/api/appointments", {"patientId": patient_id, **days})
-        found = (Appointment.model_validate(item) for item in items)
+        found = (self._timed(Appointment, item) for item in items)
         return sorted((visit for visit in found if visit.stands), key=lambda visit: visit.start)
+
+    def _timed(self, kind: type[T], item: Json) -> T:
+        resource = kind.model_validate(item)
+        times = {name: self._local(value) for name, value in resource if isinstance(value, datetime)}
+        return resource.model_copy(update=times)
+
+    def _local(self, moment: datetime) -> datetime:
+        """Any other offset is kept, since an office may be in another zone. In ISO 8601, none means local."""
+        if moment.tzinfo is None:
+            return moment.replace(tzinfo=self._zone)
+        return moment if moment.utcoffset() else moment.astimezone(self._zone)
 
     async def _get(self, address: str) -> Json:
         return await self.connection.retrying("GET", address)

@@ -2,14 +2,14 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date, timedelta
 
 from ivr.practice import Practice
 from ivr.services.jobs import Handlers, Job
 from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.errors import Code, RsiError
-from ivr.services.rsi.models import Patient
+from ivr.services.rsi.models import Patient, PatientSummary
 from ivr.services.rsi.operations import Identify, Unverified
 from ivr.storage.tallies import Tallies
 from speech.name_matching import confusable, same_letters, sound_key, sounds_like
@@ -26,6 +26,7 @@ class Candidate:
     name: Name
     phone: str
     phone_as_stored: str
+    name_as_stored: Name
 
 
 class Identity:
@@ -72,10 +73,10 @@ class Identity:
         if _people(fits) > 1 or (lookalikes and not fits):
             return Unverified.NO_MATCH
         for candidate in fits or _as_heard(claim):
-            name = candidate.name
+            name = candidate.name_as_stored
             found = await self._client.match(name.first, name.last, claim.born, candidate.phone_as_stored)
             if found and found.id:
-                first, last = found.first_name or name.first, found.last_name or name.last
+                first, last = astuple(found.name if found.name.first else candidate.name)
                 return Patient(
                     id=found.id, first_name=first, last_name=last, born=claim.born, phone=candidate.phone
                 )
@@ -93,14 +94,14 @@ class Identity:
                 return []
             raise
         household = [
-            Candidate(Name(record.first_name, record.last_name), phone, record.phone)
+            Candidate(record.name, phone, record.phone, _as_stored(record))
             for record in same_birthday
             for phone in phones
             if record.phone and to_e164(record.phone, self._practice.country) == phone
         ]
         # RSI also finds a record by its other numbers, which a search result does not show.
         household += [
-            Candidate(Name(record.first_name, record.last_name), phone, national_digits(phone))
+            Candidate(record.name, phone, national_digits(phone), _as_stored(record))
             for phone, records in zip(phones, by_phone, strict=True)
             for record in records
         ]
@@ -120,8 +121,14 @@ def _people(candidates: Sequence[Candidate]) -> int:
     return len({(plain(candidate.name.first), plain(candidate.name.last)) for candidate in candidates})
 
 
+def _as_stored(record: PatientSummary) -> Name:
+    """`match` refuses a blank, so there a name of one word is sent twice."""
+    return Name(record.first_name.strip() or record.name.first, record.last_name.strip() or record.name.last)
+
+
 def _as_heard(claim: Identify) -> list[Candidate]:
     parts = (claim.name.first, claim.name.last)
     if not all(parts) or any(part.isdigit() for part in parts):
         return []
-    return [Candidate(claim.name.as_written(), phone, national_digits(phone)) for phone in claim.phones]
+    name = claim.name.as_written()
+    return [Candidate(name, phone, national_digits(phone), name) for phone in claim.phones]

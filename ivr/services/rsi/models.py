@@ -1,6 +1,6 @@
 """RSI's resources, with only the fields that the line uses. Ids are opaque; absent fields are normal."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 
 from pydantic import ConfigDict
@@ -12,6 +12,8 @@ from speech.opening_hours import Opening
 from speech.words import plain
 
 CALLED_OFF = ("cancelled", "rescheduled", "noshow", "fulfilled")
+USUAL_LENGTH = timedelta(minutes=30)
+"""Assumed where RSI gives no end."""
 
 
 class Resource(Value):
@@ -78,6 +80,10 @@ class PatientSummary(Resource):
     last_name: str = ""
     date_of_birth: date | None = None
     phone: str | None = None
+
+    @property
+    def name(self) -> Name:
+        return Name.on_record(self.first_name, self.last_name)
 
 
 class Address(Value):
@@ -159,6 +165,7 @@ class Slot(Resource):
     start: datetime
     provider_id: str
     location_id: str
+    end: datetime | None = None
 
     @property
     def wall_time(self) -> datetime:
@@ -182,11 +189,16 @@ class Appointment(Resource):
     location_name: str | None = None
     visit_type_id: str | None = None
     reason: str | None = None
+    end: datetime | None = None
 
     @property
     def stands(self) -> bool:
         """A missing or unfamiliar status counts as standing: better mentioned than hidden."""
         return (self.status or "").lower() not in CALLED_OFF
+
+    def overlaps(self, slot: Slot) -> bool:
+        ends = (each.end or each.start + USUAL_LENGTH for each in (self, slot))
+        return self.start == slot.start or max(self.start, slot.start) < min(ends)
 
     def described(self, *, briefly: bool = False) -> Phrase:
         """Never with its reason."""

@@ -23,7 +23,6 @@ from ivr.services.staff.operations import Concern, TellStaff
 from ivr.wording import in_words
 from speech.addresses import ContactField
 from speech.name_matching import confusable, sounds_like
-from speech.names import Name
 from speech.phones import national_digits, to_e164
 from speech.words import plain
 
@@ -50,9 +49,7 @@ class Patients:
 
     async def _has_lookalike(self, person: Person) -> bool:
         locale = self._practice.locale
-        names = [
-            Name(record.first_name, record.last_name) for record in await self._client.patients(person.born)
-        ]
+        names = [record.name for record in await self._client.patients(person.born)]
         return any(
             sounds_like(person.name, name, locale) or confusable(person.name, name, locale) for name in names
         )
@@ -84,7 +81,7 @@ class Patients:
         return {"patientId": found.id} if found and found.id else None
 
     def _is_record_of(self, person: Person, record: PatientSummary) -> bool:
-        same_name = plain(str(Name(record.first_name, record.last_name))) == plain(str(person.name))
+        same_name = plain(str(record.name)) == plain(str(person.name))
         return same_name and to_e164(record.phone or "", self._practice.country) == person.phone
 
     async def _created(self, create: CreatePatient, reply: Json, _job: Job) -> Patient:

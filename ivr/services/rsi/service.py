@@ -17,18 +17,21 @@ from ivr.services.rsi.patients import Patients
 from ivr.services.rsi.slots import Slots
 from ivr.services.rsi.writes import Writes
 from ivr.settings import Settings
+from ivr.storage.database import Database
+from ivr.storage.messages import MessageStore
 from ivr.storage.tallies import Tallies
 
 
 class Rsi:
-    def __init__(self, client: RsiClient, tallies: Tallies, practice: Practice, clock: Clock) -> None:
+    def __init__(self, client: RsiClient, database: Database, practice: Practice, clock: Clock) -> None:
         self.directory = DirectoryCache(client, practice, clock)
-        appointments, patients = Appointments(client, practice, clock), Patients(client, practice, clock)
+        appointments = Appointments(client, MessageStore(database), practice, clock)
+        patients = Patients(client, practice, clock)
         self.client = client
         self.writes = Writes(client.connection, appointments.procedures | patients.procedures)
         self.handlers: Handlers = {
             **self.directory.handlers,
-            **Identity(client, tallies, practice).handlers,
+            **Identity(client, Tallies(database), practice).handlers,
             **Slots(client, practice, clock).handlers,
             **Guide(client).handlers,
             **appointments.handlers,
@@ -38,9 +41,11 @@ class Rsi:
 
     @classmethod
     def from_settings(
-        cls, settings: Settings, http: httpx.AsyncClient, tallies: Tallies, practice: Practice, clock: Clock
+        cls, settings: Settings, http: httpx.AsyncClient, database: Database, practice: Practice, clock: Clock
     ) -> Self | None:
         credentials = Credentials.from_settings(settings)
         if credentials is None:
             return None
-        return cls(RsiClient(Connection(http, credentials, clock)), tallies, practice, clock)
+        return cls(
+            RsiClient(Connection(http, credentials, clock), practice.timezone), database, practice, clock
+        )

@@ -16,6 +16,7 @@ class Concern(StrEnum):
     TEXT_RECEIVED = auto()
     UNDELIVERED_LINK = auto()
     FAILED_REFUND = auto()
+    REFUND_WANTED = auto()
     JOB_GAVE_UP = auto()
 
     @property

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from itertools import count
+from typing import NamedTuple
 
 from ivr.sandbox.rsi import seed
 from ivr.sandbox.rsi.records import Patient
@@ -52,6 +53,14 @@ YESES = ("yes", "yes please", "yeah", "that's right", "sure", "yes, that's fine"
 _serials = count()
 
 
+class Answer(NamedTuple):
+    key: str
+    heard: str
+    words: str
+    position: int
+    """How long the call's transcript was before it."""
+
+
 @dataclass
 class Errand:
     task: str
@@ -60,16 +69,17 @@ class Errand:
     patient: Patient | None
     answers: dict[str, str]
     call: Caller | None = None
-    said: list[tuple[str, str, str]] = field(default_factory=list)
-    """Each question's key, what had just been heard, and the answer."""
+    said: list[Answer] = field(default_factory=list)
     timings: list[tuple[str, float]] = field(default_factory=list)
 
 
-def new_errand(world, task, random):
+def new_errand(world, task, random, namesake=None):
     serial = next(_serials)
     first = random.choice(FIRST_NAMES.split())
     last = random.choice(SURNAME_STARTS.split()) + random.choice(SURNAME_ENDS.split())
     born = date(1935, 1, 1) + timedelta(days=serial * 7919 % 25_000)
+    if namesake:
+        first, last, born = namesake.first_name, namesake.last_name, namesake.date_of_birth
     phone, today = f"512555{200 + serial % 9800:04}", world.rsi.now.date()
     patient = None
     if task not in ("register", "video"):
@@ -120,10 +130,10 @@ async def run_errand(errand, world, server, http, random, *, pause=None, stray=N
         if key is None or ("payment" in call.heard.lower() and key == "hold"):
             break
         words = _code(world, errand) if key == "code" else errand.answers.get(key, random.choice(YESES))
-        if stray and (words := stray(call, words)) is None:
+        if stray and (words := await stray(call, words)) is None:
             break
         await asyncio.sleep(pause() if pause and key != "hold" else 0)
-        errand.said.append((key, call.heard, words))
+        errand.said.append(Answer(key, call.heard, words, len(call.phone.transcript)))
         sent = len(call.phone.exchanges)
         await call.say(words, through_holds=False)
         errand.timings.append((key, call.phone.exchanges[sent].seconds))

@@ -46,6 +46,39 @@ def test_values_as_people_type_them(tmp_path):
     )
 
 
+def practice_of(text, folder):
+    (folder / "practice.toml").write_text(text)
+    return load_practice(folder / "practice.toml")
+
+
+@pytest.mark.parametrize(
+    ("written", "days"),
+    [
+        ("Dec 24-26, 2026", "12-24 12-25 12-26"),
+        ("24\u201326 December 2026", "12-24 12-25 12-26"),
+        ("Dec 24, 25 and 31, 2026", "12-24 12-25 12-31"),
+        ("Dec 31, 2026 - Jan 2, 2027", "12-31 01-01 01-02"),
+        ("2026-12-24 to 2026-12-25", "12-24 12-25"),
+        ("Thursday, Nov 26 & Friday, Nov 27, 2026", "11-26 11-27"),
+    ],
+)
+def test_every_day_of_a_holiday_is_kept(tmp_path, written, days):
+    practice = practice_of(f'{PRACTICE}holidays = ["{written}"]', tmp_path)
+    assert [f"{day:%m-%d}" for day in practice.holidays] == days.split()
+
+
+@pytest.mark.parametrize(
+    "pasted", [PRACTICE.replace(" ", "\u00a0"), f"```toml\n{PRACTICE}```\n", f"\u200b{PRACTICE}"]
+)
+def test_a_file_that_was_pasted_from_a_page(tmp_path, pasted):
+    assert practice_of(pasted, tmp_path).name == "Oak Street"
+
+
+def test_an_answer_may_have_the_name_of_a_setting(tmp_path):
+    practice = practice_of(f'{PRACTICE}[answers]\nlanguages = "We speak Spanish and Hindi."', tmp_path)
+    assert ("languages" in practice.answers, "languages" in practice.model_fields_set) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [
@@ -65,6 +98,18 @@ def test_values_as_people_type_them(tmp_path):
         (PRACTICE + "[wording.en]\nsay.goodbye = 3", "say.goodbye: write a sentence"),
         (PRACTICE + '[wording.en]\nread_back.booking = "Okay?"', "must include {location}"),
         (PRACTICE + '[wording.xx]\nsay.goodbye = "Bye"', "one of the line's languages"),
+        (PRACTICE + 'holidays = ["Dec 24 (half day), 2026"]', "holidays: .*write only dates"),
+        (PRACTICE + 'holidays = ["Dec 30 - Jan 2, 2027"]', "holidays: .*both ends in full"),
+        (PRACTICE + 'holidays = ["Monday, Dec 25, 2026"]', "holidays: .*is a Friday"),
+        (
+            PRACTICE + '[answers]\nparking = "Out back."\non_call_number = "512 555 0190"',
+            "on_call_number: is below .answers",
+        ),
+        (PRACTICE + '[answers]\nhours = "Mon-Fri 9am-5pm"', "hours: is below .answers"),
+        (PRACTICE + "[routes]\nholidays = [2027-01-01]", "holidays: is below .routes"),
+        (PRACTICE + 'alert_numbers = ["512 555 0191 ext 4"]', "alert_numbers: .*extension"),
+        (PRACTICE + "voice = \u201cPolly.Ruth-Neural\u201d", "curly quotes"),
+        (PRACTICE + "keep_days = 3\nkeep_days = 4", "there twice"),
         (PRACTICE + "name = ", "line 5|end of document"),
     ],
 )

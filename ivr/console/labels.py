@@ -11,6 +11,7 @@ LABELS = {
         "contact_changed": "Contact details changed",
         "text_received": "Text message",
         "undelivered_link": "Link not delivered",
+        "refund_wanted": "Wants a refund for a video visit",
         "job_gave_up": "The line gave up on a job",
     },
     "outcome": {

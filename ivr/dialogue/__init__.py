@@ -3,7 +3,7 @@
 from ivr.dialogue.call import Call, Note
 from ivr.dialogue.choices import Choice, Option, Permission, ReadBack, YesNo
 from ivr.dialogue.events import DialEnded, Event, Heard
-from ivr.dialogue.operations import Failed, Failure, Operation, Repeat, Trouble
+from ivr.dialogue.operations import Failed, Failure, Operation, Repeat, Trouble, WriteFailed
 from ivr.dialogue.phrases import Phrase
 from ivr.dialogue.questions import Attempt, Listening, Manner, Partly, Question
 from ivr.dialogue.record import Answers, Record, Scope
@@ -44,5 +44,6 @@ __all__ = [
     "Trouble",
     "Turn",
     "Value",
+    "WriteFailed",
     "YesNo",
 ]

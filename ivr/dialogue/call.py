@@ -23,7 +23,7 @@ from typing import Any, Generic, NoReturn, Self, TypeVar
 from ivr.dialogue.choices import Choice, ReadBack
 from ivr.dialogue.events import Heard
 from ivr.dialogue.memory import Memory
-from ivr.dialogue.operations import Failed, Failure, Operation, Trouble
+from ivr.dialogue.operations import Failed, Failure, Operation, Repeat, Trouble, WriteFailed
 from ivr.dialogue.phrases import Phrase, Render
 from ivr.dialogue.questions import Partly, Question
 from ivr.dialogue.record import Answers, Fact, Record, Scope, Stored, Unheard
@@ -352,7 +352,8 @@ class Call(Generic[S]):
             raise NeedsResult(operation, key)
         if work.failure is not None:
             failure = Failure.model_validate(work.failure)
-            raise Failed(failure.trouble, failure.trace_id, operation.summary)
+            error = WriteFailed if operation.repeat is Repeat.BY_TOKEN else Failed
+            raise error(failure.trouble, failure.trace_id, operation.summary)
         if work.id not in self._effects.results:
             self._effects.results[work.id] = decode(operation.result_type(), work.result)
         result: T = self._effects.results[work.id]

@@ -72,3 +72,7 @@ class Failed(Exception):
         self.trouble = trouble
         self.trace_id = trace_id
         self.summary = summary
+
+
+class WriteFailed(Failed):
+    """What failed is a change that the caller had agreed to."""

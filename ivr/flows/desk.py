@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NoReturn
 
-from ivr.dialogue import Failed, Note, Trouble, Value
+from ivr.dialogue import Failed, Note, Trouble, Value, WriteFailed
 from ivr.flows.line import OPENINGS, VERIFIED, Call
 from ivr.services.staff.operations import Concern, TellStaff
 
@@ -18,13 +18,20 @@ class Handover(Value):
     last_resort: bool = False
     """The line cannot or will not serve them, so it offers nothing more afterwards."""
     trace_id: str | None = None
+    not_done: str = ""
+    """A change that the caller agreed to, and that the line could not make."""
 
 
 HANDOVER = Note("handover", Handover)
 
 
 def to_desk(
-    call: Call, why: str | None = None, *, trace_id: str | None = None, last_resort: bool = False
+    call: Call,
+    why: str | None = None,
+    *,
+    trace_id: str | None = None,
+    last_resort: bool = False,
+    not_done: str = "",
 ) -> NoReturn:
     if why:
         call.say(why)
@@ -37,6 +44,7 @@ def to_desk(
             words=" ".join(heard.text for heard in said).strip(),
             last_resort=last_resort,
             trace_id=trace_id,
+            not_done=not_done,
         )
         call.keep(HANDOVER, handover)
     call.back_to_the_top()
@@ -49,7 +57,8 @@ def give_up(call: Call, failed: Failed) -> NoReturn:
         details = f"Still under way when the caller was handed over: {failed.summary}."
         tell_staff(call, Concern.UNKNOWN_OUTCOME, details)
     call.announce("trouble_unknown" if failed.trouble.leaves_doubt else f"trouble_{failed.trouble}")
-    to_desk(call, trace_id=failed.trace_id)
+    is_not_done = isinstance(failed, WriteFailed) and not failed.trouble.leaves_doubt
+    to_desk(call, trace_id=failed.trace_id, not_done=failed.summary if is_not_done else "")
 
 
 def tell_staff(

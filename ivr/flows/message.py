@@ -82,6 +82,7 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
             "name": str(name) if name and not name.first.isdigit() else None,
             "topic": APPOINTMENTS if topic == GENERAL and wanted in ABOUT_APPOINTMENTS else topic,
             "first_words": handover.words,
+            "not_done": handover.not_done,
             "trace_id": handover.trace_id,
             "cut_off": not complete,
         }

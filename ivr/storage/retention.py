@@ -27,7 +27,7 @@ from speech.phones import mentions_number
 
 SECONDS_A_DAY = 24 * 3600
 IDS_AT_ONCE = 200
-FREE_TEXT = ("text", "details", "body", "first_words")
+FREE_TEXT = ("text", "details", "body", "first_words", "not_done")
 """The fields of sealed values that hold what a person said or wrote."""
 
 

@@ -19,9 +19,9 @@ async def limit(line, **limits):
     await line.restart()
 
 
-async def post_text(line, sid, body):
+async def post_text(line, sid, body, path="/sms"):
     form = {"MessageSid": sid, "From": STRANGER, "To": LINE_NUMBER, "Body": body}
-    return await send(line.http, AUTH_TOKEN, "POST", f"{PUBLIC_URL}/sms", form)
+    return await send(line.http, AUTH_TOKEN, "POST", PUBLIC_URL + path, form)
 
 
 async def test_a_number_that_calls_too_often_hears_the_emergency_number_and_reaches_staff(line):
@@ -151,3 +151,16 @@ async def test_a_replayed_text_does_not_replace_a_later_one_or_reach_staff(line)
     await call.hang_up()
     await post_text(line, "SM2", "bo@example.com")
     assert await line.tasks() == []
+
+
+async def test_a_text_that_twilio_takes_to_the_fallback_too_reaches_staff_once(line):
+    await post_text(line, "SM1", "please ring me about my cream", "/sms/fallback")
+    assert await line.concerns() == ["text_received"]
+    await post_text(line, "SM1", "please ring me about my cream")
+    assert await line.concerns() == ["text_received"]
+
+
+@pytest.mark.parametrize("body", ["bo@example.com", "bo at example dot com", "noreply@example.com"])
+async def test_an_email_address_that_comes_late_is_no_opt_out(line, body):
+    await post_text(line, "SM1", body)
+    assert (await line.concerns(), await line.rows(select(numbers))) == (["text_received"], [])

@@ -78,9 +78,7 @@ async def play(folder, random):
                 consents.append((call.asking, call.heard))
             call.phone.send_twice = random.choice((None, None, "sequential", "overlapping"))
             await call.say(words, through_holds=False)
-            verified = any(request.status == 200 for request in line.requests("match"))
-            said = call.heard if "registered" not in call.everything_heard else ""
-            assert verified or not any(fact in said for fact in ON_RECORD), call
+            assert_robert_is_kept_private(line, call)
         else:
             assert len(call.phone.exchanges) < 400, "the call never ended"
         await call.hang_up()
@@ -90,6 +88,13 @@ async def play(folder, random):
         assert await line.rows(select(calls.c.ended_at.is_not(None))) == [(True,)]
         assert_each_write_was_read_back(line, consents, call)
         return [write.operation for write in line.rsi.writes]
+
+
+def assert_robert_is_kept_private(line, call):
+    """Until RSI has matched him, and whoever else the caller has been meanwhile."""
+    if not any(r.status == 200 and r.body["firstName"] == "Robert" for r in line.requests("match")):
+        said = " ".join(text for speaker, text in call.phone.transcript if speaker == "caller")
+        assert not [fact for fact in ON_RECORD if fact in call.heard and fact not in said], call
 
 
 def assert_each_write_was_read_back(line, consents, call):

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from ivr.sandbox.rsi import Fault
+from tests.desk import Desk, add_account
 from tests.harness import DESK, NEW_PATIENT, STRANGER
 from tests.servers import until
 
@@ -166,6 +167,22 @@ async def test_a_lost_reply_followed_by_an_outage_is_not_called_a_failure(line, 
     line.rsi.faults.add(operation, Fault.UPSTREAM_UNAVAILABLE, phase=2, times=None)
     await call.say("yes")
     assert "can't tell whether" in call.heard
+
+
+@pytest.mark.parametrize(
+    ("operation", "change"),
+    [("book", "book 2026-03-12 15:30"), ("cancel", "cancel the appointment on 2026-03-05 09:00")],
+)
+async def test_the_message_after_a_refused_write_tells_staff_what_was_agreed(line, operation, change):
+    call = await WRITES[operation][0](line)
+    line.rsi.faults.add(operation, Fault.DECLINED)
+    await call.say("yes")
+    await call.desk("no-answer")
+    await call.hang_up()
+    await line.wait(5)
+    await add_account(line)
+    await (desk := Desk(line)).log_in()
+    assert f"the line could not do it: {change}" in await desk.read("/")
 
 
 @pytest.mark.parametrize("doubt", [Fault.REPLY_LOST_BEFORE, Fault.HTML_PAGE_BEFORE, Fault.INCOMPLETE_BEFORE])

@@ -2,6 +2,7 @@ import re
 import stat
 from contextlib import AsyncExitStack
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from typer.testing import CliRunner
@@ -132,3 +133,27 @@ async def test_the_static_fallback_is_valid_twiml_that_rings_the_desk(installati
     notice, dial, _ = twiml.parse("application/xml", document.encode())
     assert "Ear & Skin Partners. In an emergency" in twiml.spoken_text(notice)
     assert twiml.dialed_number(dial) == DESK
+
+
+async def test_the_static_fallback_for_texts_gives_the_emergency_number(installation):
+    _, document = await installation.server().run("fallback", "--texts")
+    [message] = ElementTree.fromstring(document)
+    assert (message.tag, "911" in message.text) == ("Message", True)
+
+
+async def test_connect_claims_every_way_by_which_a_text_can_come(installation):
+    twilio, server = installation.twilio, installation.server()
+    await server.run("connect", "--yes")
+    assert twilio.number["sms_fallback_url"] == f"{server.url}/sms/fallback"
+    assert twilio.sender["webhook"]["callback_url"] == f"{server.url}/sms"
+    assert not twilio.service["use_inbound_webhook_on_number"], "the service of other numbers is left alone"
+
+
+async def test_a_messaging_service_that_takes_the_texts_fails_the_check_until_connect(installation):
+    twilio, server = installation.twilio, installation.server()
+    await server.run("connect", "--yes")
+    twilio.numbers_in_service = [LINE_NUMBER]
+    assert re.search("FAIL.*Messaging Service Registered", (await server.run("check"))[1])
+    await server.run("connect", "--yes")
+    assert twilio.service["use_inbound_webhook_on_number"]
+    assert "Messaging Service" not in (await server.run("check"))[1]

@@ -1,5 +1,8 @@
 """Backup, restore and a change of key, through the commands."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from sqlalchemy import select
 
@@ -80,3 +83,37 @@ async def test_after_a_change_of_key_everything_opens_without_the_old_one(line, 
     assert (code, "neither key" in output) == (2, True)
     assert (await Server(line, tmp_path, ivr_other_secret_key=old).run("rotate-key"))[0] == 0
     await assert_all_is_there(line, call)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [("serve", "--host", "127.0.0.1"), ("erase", "--yes", KATHERINE_PHONE), ("backup", "saved")],
+    ids=lambda c: c[0],
+)
+async def test_nothing_runs_under_the_wrong_key(line, tmp_path, command):
+    await line.call()
+    code, output = await Server(line, tmp_path, ivr_secret_key=NEW_KEY).run(*command)
+    assert (code, "IVR_SECRET_KEY" in output, (tmp_path / "saved").exists()) == (2, True, False), output
+
+
+@pytest.mark.parametrize(
+    "command", [("backup", "saved"), ("erase", "--yes", KATHERINE_PHONE), ("rotate-key",)], ids=lambda c: c[0]
+)
+async def test_a_database_that_is_not_there_is_neither_created_nor_called_a_success(line, tmp_path, command):
+    code, output = await Server(line, tmp_path, database_url=f"sqlite:///{tmp_path / 'typo'}").run(*command)
+    assert (code, "no database" in output) == (2, True), output
+    assert not {"typo", "saved"} & {file.name for file in tmp_path.iterdir()}
+
+
+async def test_only_a_whole_backup_is_restored(line, tmp_path):
+    await line.call()
+    await Server(line, tmp_path).run("backup", "saved")
+    whole = (tmp_path / "saved").read_bytes()
+    (tmp_path / "empty").touch()
+    (tmp_path / "half").write_bytes(whole[: len(whole) // 2])
+    with closing(sqlite3.connect(tmp_path / "foreign")) as foreign:
+        foreign.execute("CREATE TABLE recipes (name)")
+    server = Server(line, tmp_path, database_url=f"sqlite:///{tmp_path / 'new'}")
+    for file in ("empty", "half", "foreign"):
+        code, output = await server.run("restore", file)
+        assert (code, "not a backup" in output, (tmp_path / "new").exists()) == (2, True, False), output

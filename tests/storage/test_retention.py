@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import func, select, update
 
 from ivr.sandbox.twilio import MessageFault
@@ -5,6 +6,7 @@ from ivr.sandbox.world import LINE_NUMBER
 from ivr.storage import tables
 from ivr.storage.retention import Retention
 from tests.harness import KATHERINE, KATHERINE_PHONE, MOLE_CHECK, STRANGER
+from tests.servers import Server
 from tests.video import session, with_link
 
 
@@ -53,6 +55,41 @@ async def test_erasing_finds_a_number_that_was_only_spoken_and_cancels_its_texts
     line.messages.faults.clear()
     await line.wait(120)
     assert (await held(line), await line.texts()) == ({"calls": 1}, [])
+
+
+async def said_in_a_message(call, words):
+    await call.say("0")
+    await call.desk("no-answer")
+    await call.answer(message=words)
+
+
+async def given_to_verify(call, words):
+    await call.answer(intent="cancel my appointment", name="Vera Langford", dob="May 1st 1950", phone=words)
+
+
+async def said_out_of_turn(call, words):
+    for part in words.split("|"):
+        await call.say(part)
+
+
+@pytest.mark.parametrize(
+    ("speak", "words"),
+    [
+        (said_in_a_message, "ring my mother on five one two five five five oh one four three"),
+        (said_in_a_message, "she is at (512) 555-0143 all day"),
+        (given_to_verify, "512 555 0143"),
+        (said_out_of_turn, "my number is 512 555|0143"),
+    ],
+)
+async def test_erasing_finds_a_number_in_anyones_words(line, tmp_path, speak, words):
+    for caller, said in (("anonymous", words), (STRANGER, words.replace("43", "44").replace("three", "two"))):
+        call = await line.call(caller)
+        await speak(call, said)
+        await call.hang_up()
+    await line.wait(5)
+    _, output = await Server(line, tmp_path).run("erase", "--yes", KATHERINE_PHONE)
+    assert await line.rows(select(tables.calls.c.id)) == [(call.phone.sid,)], output
+    assert {task.phone for task in await line.tasks()} <= {STRANGER}
 
 
 async def test_erasing_stops_a_video_follow_up_and_keeps_only_the_opt_out(line):

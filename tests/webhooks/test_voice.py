@@ -1,4 +1,5 @@
 import pytest
+from structlog.testing import capture_logs
 
 from ivr.sandbox.twilio import signature
 from ivr.sandbox.world import PUBLIC_URL
@@ -19,6 +20,13 @@ async def test_every_webhook_refuses_a_forged_or_missing_signature(line):
     for path in paths:
         assert (await post(line, path, token="another token")).status_code == 403
         assert (await line.http.post(PUBLIC_URL + path, data=FORM)).status_code == 403
+
+
+async def test_a_webhook_signed_by_a_shared_key_is_refused_with_the_reason(line):
+    headers = {"X-Twilio-Signature": "x", "X-Twilio-Webhooks-Signature-Settings": "x"}
+    with capture_logs() as logged:
+        assert (await line.http.post(f"{PUBLIC_URL}/voice", data=FORM, headers=headers)).status_code == 403
+    assert ["shared key" in entry.get("advice", "") for entry in logged] == [True]
 
 
 async def test_the_query_is_checked_as_it_was_sent(line):

@@ -39,6 +39,8 @@ class TellStaff(Operation[None]):
     topic: str | None = None
     first_words: str = ""
     cut_off: bool = False
+    not_done: str = ""
+    """A change that the caller agreed to, and that the line could not make."""
 
 
 class LeaveMessage(TellStaff):

@@ -43,9 +43,11 @@ def read_emergency_answer(text: str, locale: Locale) -> bool | None:
         return True
     if words("doubt").search(said) or spot_danger(without_echo_of_check(text, locale), locale):
         return None
-    is_routine = spot_intent(text, locale) not in (None, Intent.TELEHEALTH) and not words("confirming").match(
-        said
-    )
+    if words("plain_no").match(said):
+        return False
+    if words("confirming").match(said):
+        return None
+    is_routine = spot_intent(text, locale) not in (None, Intent.TELEHEALTH)
     return False if is_routine or words("all_well").search(said) or words("plain_no").search(said) else None
 
 

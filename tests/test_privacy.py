@@ -2,7 +2,10 @@
 
 import logging
 import re
+import tomllib
 from datetime import date
+from fnmatch import fnmatch
+from pathlib import Path
 from urllib.parse import unquote_plus
 
 import structlog
@@ -115,3 +118,10 @@ def test_an_exception_is_logged_without_its_message(capsys):
     logs = capsys.readouterr().err
     assert logs.count("ValueError") == 2
     assert "Whitfield" not in logs
+
+
+def test_every_text_is_listed_with_its_grounds():
+    root = Path(__file__).parents[1]
+    keys = tomllib.loads((root / "ivr/wording/en.toml").read_text())["text"]
+    listed = re.findall(r"`([a-z_*]+)`", (root / "docs/privacy.md").read_text().partition("## Every text")[2])
+    assert [key for key in keys if not any(fnmatch(key, pattern) for pattern in listed)] == []

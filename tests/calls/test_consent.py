@@ -36,6 +36,8 @@ async def test_nothing_but_a_yes_cancels(line, words):
         "right Thursday March 12th",
         "okay where is that",
         "yes will it hurt",
+        "thursday march twelfth at three thirty uh huh",
+        "yes sweetie you can have one mommys on the phone",
     ],
 )
 async def test_a_question_or_an_echo_books_nothing_and_the_yes_can_still_be_given(line, words):

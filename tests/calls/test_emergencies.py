@@ -139,3 +139,10 @@ async def test_noise_cannot_cut_off_the_greetings_notice(line, keys):
     before_listening = call.phone.exchanges[-1].body.partition("<Gather")[0]
     assert "9 1 1" in before_listening
     assert keys or "automated assistant" in before_listening
+
+
+@pytest.mark.parametrize("words", ["yes emergency my husband he fall down no wake up", "he no answer me"])
+async def test_a_no_inside_the_trouble_is_no_denial(line, words):
+    call = await line.call()
+    await call.answer(intent="my arm feels heavy and odd and my jaw aches", emergency_check=words)
+    assert (call.asking, "dial 9 1 1 right now" in call.heard) == ("emergency_check", True)

@@ -275,6 +275,11 @@ class Call(Generic[S]):
             unheard.announced = work.done and work.failure != encode(Failure(trouble=Trouble.LATE))
         return self._result(write, key)
 
+    def leave_write_to_staff(self) -> None:
+        """Staff have a task about the write that failed, so need no other if the caller hangs up now."""
+        if self._record.unheard:
+            self._record.unheard.left_to_staff = True
+
     def pledge(self, operation: Operation[None]) -> None:
         """Have this done when the call ends, unless this task has withdrawn it by then."""
         self._record.pledges[self._record.pledge_key(operation.kind)] = encode(operation)

@@ -87,6 +87,7 @@ class Unheard(BaseModel):
     work_id: str
     kind: str
     announced: bool = False
+    left_to_staff: bool = False
 
 
 Answers = dict[str, Fact]

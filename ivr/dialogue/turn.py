@@ -68,10 +68,11 @@ class Turn(Generic[S]):
         if isinstance(event, DialEnded) and record.dialing:
             scope = Scope.ASIDE if record.aside else Scope.TASK
             record.facts[record.dialing] = Fact(value=event.connected, about="", scope=scope, turn=0)
+            self._last_reply_was_heard()
         elif isinstance(event, Heard):
             asked = record.asking.key if record.asking and not record.holding else HOLD
-            if record.unheard and record.unheard.announced and not event.silent:
-                record.unheard = None
+            if not event.silent and not self._repair.repeat:
+                self._last_reply_was_heard()
             was_in_aside = record.aside is not None
             alarmed = self._hear(
                 event.model_copy(update={"turn": record.turn, "locale": record.locale, "asked": asked})
@@ -85,6 +86,10 @@ class Turn(Generic[S]):
         """The caller never heard it, so say it again, and take nothing as its answer."""
         self.record.asking = None
         self._repair.repeat = True
+
+    def _last_reply_was_heard(self) -> None:
+        if self.record.unheard and self.record.unheard.announced:
+            self.record.unheard = None
 
     def wind_down(self) -> None:
         """The call has gone on too long, so the next answer leads to a person."""

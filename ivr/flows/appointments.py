@@ -132,6 +132,7 @@ def cancel_replaced(call: Call, patient: Patient, old: Appointment) -> None:
         call.announce("move_unknown" if failed.trouble.leaves_doubt else "move_half_done", start=old.start)
         details = f"The new time is booked. Still to do: {failed.summary}."
         tell_staff(call, Concern.HALF_MOVED, details, trace_id=failed.trace_id)
+        call.leave_write_to_staff()
     call.withdraw(WatchMove)
 
 

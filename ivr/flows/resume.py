@@ -68,8 +68,7 @@ def _wants_to_resume(call: Call, dropped: DroppedCall) -> bool:
 def _tell(call: Call, unheard: UnheardChange) -> None:
     change = unheard.change
     if not unheard.was_done:
-        if not unheard.announced:
-            call.announce("dropped_not_done")
+        call.announce("dropped_not_done")
     elif isinstance(change, Book):
         call.announce("dropped_book", provider=change.provider_name, start=change.slot.start)
     elif isinstance(change, Cancel | ConfirmAttendance):

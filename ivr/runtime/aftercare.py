@@ -14,7 +14,7 @@ from ivr.services.calls import ReportBreak, WrapUp, took_effect
 from ivr.services.jobs import Handlers, Job, Later
 from ivr.services.rsi.operations import Change
 from ivr.services.staff.operations import Concern, TellStaff
-from ivr.storage.calls import CallStore
+from ivr.storage.calls import CallStore, Transfer
 
 WAIT_FOR_WRITE_SECONDS = 5
 WRAP_UP_SECONDS = 2
@@ -55,7 +55,7 @@ class Aftercare:
             news = "The call broke off at the read-back, so the caller may have agreed. This was not done"
             task = _task(call, worker.operation(proposed.kind, proposed.fields), Concern.CALL_BACK, news)
             await job.post(task, f"unanswered {record.turn}")
-        if (unheard := record.unheard) is None or (unheard.announced and not broke_off):
+        if (unheard := record.unheard) is None:
             return
         stored_id = worker.job_id(job.call_id, unheard.work_id)
         if not (finished := await worker.store.outcomes([stored_id])):
@@ -65,8 +65,11 @@ class Aftercare:
         if outcome.failure and outcome.failure.trouble is Trouble.UNKNOWN:
             return  # The job has told staff itself.
         if not took_effect(write, outcome.result, outcome.failure):
-            task = _task(call, write, Concern.CALL_BACK, "The caller has not heard that this was not done")
-        elif record.holding and not broke_off:
+            # That it was announced proves nothing: the caller may have hung up before the reply played.
+            if unheard.left_to_staff or (unheard.announced and await self._reached_staff(call, write, job)):
+                return
+            task = _task(call, write, Concern.CALL_BACK, "The caller may not know that this was not done")
+        elif (record.holding or unheard.announced) and not broke_off:
             return  # A caller who said yes and hung up believes that it is done.
         else:
             task = _task(
@@ -74,6 +77,12 @@ class Aftercare:
             )
         trace_id = outcome.failure.trace_id if outcome.failure else None
         await job.post(task.model_copy(update={"trace_id": trace_id}), f"unheard {unheard.work_id}")
+
+    async def _reached_staff(self, call: SavedCall, write: Operation[Any], job: Job) -> bool:
+        pledged = (self._worker.operation(pledge.kind, pledge.fields) for pledge in call.record.pledged)
+        if any(isinstance(task, TellStaff) and task.not_done == write.summary for task in pledged):
+            return True
+        return await self._calls.transfer(job.call_id) is Transfer.ACCEPTED
 
     async def _load(self, job: Job) -> SavedCall | None:
         row = await self._calls.load(job.call_id)

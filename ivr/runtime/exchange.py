@@ -58,7 +58,7 @@ class Exchange:
         turn, last = self._turn, self._saved.reply
         deadline = asyncio.get_running_loop().time() + WAIT_BEFORE_HOLD_SECONDS
         await self._learn_finished_jobs()
-        if isinstance(last, Ask) and last.key != key:
+        if last and key != (last.key if isinstance(last, Ask) else None):
             turn.last_reply_was_lost()
         if isinstance(event, Heard):
             event = event.model_copy(update={"was_cut": self._saved.may_have_cut(event, self._now)})

@@ -7,7 +7,11 @@ import pytest
 from pydantic import create_model
 from sqlalchemy import update
 
+from ivr.dialogue import Heard
+from ivr.dialogue.replies import HOLD
 from ivr.runtime.exchange import Exchange
+from ivr.runtime.switchboard import Webhook
+from ivr.sandbox.rsi import Fault
 from ivr.services.rsi import operations
 from ivr.settings import Settings
 from ivr.storage.tables import calls
@@ -123,3 +127,51 @@ async def test_a_second_message_does_not_replace_one_that_was_left_part_way(line
     await call.hang_up()
     await line.wait(5)
     assert {task.details for task in await line.tasks()} == {"about my cream", "about my bill"}
+
+
+async def failed_booking(line, fault):
+    """The reply that tells of the failure is made, and the caller has yet to answer it."""
+    call = await line.at_read_back()
+    line.rsi.faults.add("book", fault)
+    await call.answer(confirm_booking="yes")
+    return call
+
+
+@pytest.mark.parametrize("fault", [Fault.DECLINED, Fault.SLOT_TAKEN])
+async def test_a_failure_told_just_as_the_caller_hangs_up_reaches_staff_and_the_next_call(line, fault):
+    call = await failed_booking(line, fault)
+    await line.runtime.switchboard.end(call.phone.sid)
+    assert "was not done" in await about_the_booking(line)
+    again = await line.verified("I'd like to make an appointment")
+    if again.asking == "confirm_resume":
+        await again.say("no")
+    assert "didn't go through" in again.everything_heard
+
+
+async def test_a_failure_that_the_desk_has_picked_up_needs_no_task(line):
+    call = await failed_booking(line, Fault.DECLINED)
+    await call.staff_press("1")
+    await call.hang_up()
+    await line.wait(15)
+    assert await line.tasks() == []
+
+
+async def test_a_failure_that_is_in_the_callers_message_makes_one_task(line):
+    call = await failed_booking(line, Fault.DECLINED)
+    await call.desk("no-answer")
+    await call.hang_up()
+    await line.wait(15)
+    assert ["book 2026-03-12 15:30" in task.not_done for task in await line.tasks()] == [True]
+
+
+@pytest.mark.parametrize("fault", [Fault.DECLINED, Fault.SLOT_TAKEN])
+async def test_a_caller_who_got_a_hold_in_place_of_the_failure_is_told_it_next(line, fault):
+    """A webhook sent twice can reach a second worker while the first has saved only its hold."""
+    call = await failed_booking(line, fault)
+    switchboard, sid = line.runtime.switchboard, call.phone.sid
+    missed = await switchboard.handle(Webhook(sid, None, turn=-1))
+    hello = Heard(text="hello", at=line.clock(), locale=missed.locale)
+    again = await switchboard.handle(Webhook(sid, None, missed.turn, HOLD, hello))
+    assert (again.statements or again.prompt)[0] == (missed.statements or missed.prompt)[0]
+    await switchboard.end(sid)
+    assert "was not done" in await about_the_booking(line)

@@ -16,11 +16,12 @@ Flows must be pure: the same record must always lead them the same way.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from ivr.dialogue.choices import Choice, ReadBack
+from ivr.dialogue.effects import Effects, Notice
 from ivr.dialogue.events import Heard
 from ivr.dialogue.memory import Memory
 from ivr.dialogue.operations import Failed, Failure, Operation, Repeat, Trouble, WriteFailed
@@ -42,30 +43,6 @@ class Note(Generic[T]):
     name: str
     kind: type[T]
     scope: Scope = Scope.TASK
-
-
-@dataclass(frozen=True)
-class Notice:
-    phrase: Phrase
-    firm: bool = False
-    locale: Locale | None = None
-    """Where it is not in the language of the call."""
-
-
-@dataclass
-class Effects:
-    """What the runs of one turn have produced, besides changes to the record."""
-
-    notices: list[Notice] = field(default_factory=list)
-    operations: dict[str, Operation[Any]] = field(default_factory=dict)
-    """Newly asked for, by work id."""
-    posted: set[str] = field(default_factory=set)
-    """The ids of those whose result nobody waits for."""
-    results: dict[str, Any] = field(default_factory=dict)
-    """Decoded, by work id, so that a turn's runs do not each decode the directory."""
-    corrected: bool = False
-    stumbled_at: str | None = None
-    """The question at which the caller was not understood."""
 
 
 class Call(Generic[S]):

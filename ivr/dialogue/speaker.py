@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ivr.dialogue.call import Notice
+from ivr.dialogue.effects import Notice
 from ivr.dialogue.operations import Repeat
 from ivr.dialogue.phrases import Phrase, Render
 from ivr.dialogue.questions import Attempt, Listening, Manner

@@ -8,8 +8,9 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import JsonValue
 
-from ivr.dialogue.call import Call, Effects, Notice
+from ivr.dialogue.call import Call
 from ivr.dialogue.choices import ReadBack
+from ivr.dialogue.effects import Effects, Notice
 from ivr.dialogue.events import DialEnded, Event, Heard
 from ivr.dialogue.keys import KEY_COMMANDS, with_earlier_keys
 from ivr.dialogue.operations import Failure, Operation, Repeat, Trouble

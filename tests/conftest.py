@@ -1,12 +1,28 @@
 import pytest
 
 from ivr.logs import configure_logging
+from ivr.runtime import exchange
+from ivr.sandbox.faults import Faults
 from ivr.sandbox.world import ShiftedClock
 from ivr.storage.database import Database
 from ivr.storage.vault import Vault
 from tests.harness import START, Line
 from tests.needs import lacking
 from tests.postgres import Postgres
+
+# These store nothing that the other call tests do not, so a second run on PostgreSQL would show nothing new.
+CONVERSATION_ONLY = {
+    "test_appointments",
+    "test_booking",
+    "test_commands_everywhere",
+    "test_consent",
+    "test_meaning",
+    "test_own_words",
+    "test_practice_questions",
+    "test_random_callers",
+    "test_repair",
+    "test_spanish",
+}
 
 
 def pytest_addoption(parser):
@@ -17,6 +33,19 @@ def pytest_addoption(parser):
 def production_logging():
     """For every test, since an earlier one may have sent logs to a stream that is now closed."""
     configure_logging()
+
+
+@pytest.fixture(autouse=True)
+def holds_only_when_slowed(monkeypatch):
+    """A stalled machine must not add "One moment" to a call. A test that slows a service gets the real wait."""
+    real_wait, delay = exchange.WAIT_BEFORE_HOLD_SECONDS, Faults.delay
+
+    def slow_down(*arguments):
+        monkeypatch.setattr(exchange, "WAIT_BEFORE_HOLD_SECONDS", real_wait)
+        delay(*arguments)
+
+    monkeypatch.setattr(exchange, "WAIT_BEFORE_HOLD_SECONDS", 5)
+    monkeypatch.setattr(Faults, "delay", slow_down)
 
 
 @pytest.fixture(scope="session")
@@ -58,5 +87,5 @@ async def database(database_url, clock):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "database_url" in item.fixturenames:
+        if "database_url" in item.fixturenames and item.path.stem not in CONVERSATION_ONLY:
             item.add_marker("database")

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-postgres test-installed lint bench drill pin
+.PHONY: demo test test-postgres test-installed lint bench drill train pin
 
 demo: $(INSTALLED)
 	@$(BIN)/ivr demo
@@ -33,6 +33,12 @@ bench: $(INSTALLED)
 
 drill: $(INSTALLED)
 	$(BIN)/python -m benchmarks.drill
+
+# Rebuilds speech/taggers/tagger.onnx, in an environment of its own so that nothing else has torch.
+train:
+	$(PYTHON) -m venv build/train
+	build/train/bin/pip install -q -c requirements-dev.txt -e '.[train]'
+	build/train/bin/python -m speech.training
 
 # Moves every pin to the newest release that pyproject.toml allows.
 pin:

@@ -1,7 +1,7 @@
 """The CPU time that understanding one utterance takes.
 
-Each utterance is a caller's opening words, which is the costliest place: it is screened, its request is
-found, and every question of a booking overhears it. The utterances are the line's own examples, or the
+Each utterance is a caller's opening words, which is the costliest place: it is interpreted,
+and every question of a booking overhears it. The utterances are the line's own examples, or the
 English rows of any JSON-lines files that are named.
 """
 
@@ -19,14 +19,17 @@ from ivr.dialogue import Attempt, Heard, Manner
 from ivr.flows.directory_choices import ReasonChoice, directory_choice
 from ivr.flows.fields import BirthDate, FullName
 from ivr.flows.request import Request
-from ivr.flows.times import When
+from ivr.flows.wishes import When
 from ivr.services.rsi.models import Entry
 from speech.choices import Detail
 from speech.commands import read_command
+from speech.decide import Interpreter
 from speech.enquiries import read_topics
+from speech.labels import Asked
 from speech.locale import Locale
 from speech.meaning import Meaning
-from speech.patients import spot_patient, spot_seen_before
+from speech.patients import spot_patient
+from speech.taggers.learned import shipped_tagger
 from speech.words import LONGEST_UTTERANCE
 
 UTTERANCES = 1000
@@ -48,11 +51,12 @@ def utterances(labelled_files: list[str]) -> list[str]:
 
 def main() -> None:
     meaning = Meaning.load()
+    interpreter = Interpreter(shipped_tagger(), meaning, (LOCALE, Locale("es", "US")))
 
     def choice(detail: Detail, names: tuple[str, ...]):
         return directory_choice(detail, detail, [Entry(id=name, name=name) for name in names])
 
-    request = Request(key="intent", meaning=meaning, just_booked=False, just_done=None, offered=())
+    request = Request(key="intent", just_booked=False, just_done=None, offered=())
     overhearing = [
         FullName(key="name"),
         BirthDate(key="dob", day_first=False),
@@ -63,9 +67,12 @@ def main() -> None:
     ]
 
     def milliseconds(text: str) -> float:
-        heard = Heard(text=text, at=datetime(2026, 3, 3, 9), locale=LOCALE, asked="intent")
         began = time.process_time()
-        for read in (meaning.alarm, read_topics, read_command, spot_patient, spot_seen_before):
+        meant = interpreter.interpret(text, Asked.OPEN, LOCALE)
+        heard = Heard(
+            text=text, at=datetime(2026, 3, 3, 9), locale=LOCALE, asked="intent", interpretation=meant
+        )
+        for read in (read_topics, read_command, spot_patient):
             read(text, LOCALE)
         request.read(heard, Attempt(Manner.PLAIN))
         for question in overhearing:

@@ -6,7 +6,7 @@ from functools import partial
 
 from speech.locale import Locale, vocabulary
 from speech.numbers import with_digits
-from speech.words import any_of, fold, phrases, plain
+from speech.words import any_of, phrases, plain
 
 
 def _says(text: str, locale: Locale, cue: str) -> bool:
@@ -21,9 +21,7 @@ is_query = _cue("queries")
 """Whether the words ask about what was offered, rather than for something else."""
 is_bare_position = _cue("bare_position")
 """Whether "the first" is all that was said, and so is no date."""
-means_same_time = _cue("same_time")
 declines = _cue("declining")
-is_bare_no = _cue("bare_no")
 asks_for_recap = _cue("recap")
 """Whether the words ask for the day, time or provider that was just said, and for nothing else."""
 names_other_phone = _cue("other_phone")
@@ -89,11 +87,6 @@ def names_detail(text: str, locale: Locale) -> str | None:
     return next((detail for detail in ("dob", "name") if _says(text, locale, f"detail_{detail}")), None)
 
 
-def without_excuse(text: str, locale: Locale) -> str:
-    """In "I can't make Friday", Friday is the appointment that is meant, and not one to leave out."""
-    return phrases(locale.language, "cues", "cannot_attend").sub("", fold(text))
-
-
 def language_asked_for(text: str, locale: Locale) -> str | None:
     others = vocabulary(locale.language, "cues")["other_languages"]
     return next((language for language, asks in others.items() if any_of(asks).search(plain(text))), None)
@@ -103,14 +96,6 @@ def staff_topic(text: str, locale: Locale) -> str | None:
     """What a request for staff is about."""
     topics = vocabulary(locale.language, "cues")["staff_topics"]
     return next((topic for topic, words in topics.items() if any_of([words]).search(plain(text))), None)
-
-
-def split_move(text: str, locale: Locale) -> tuple[str, str]:
-    """The words about the appointment that there is, and those about the time that is wanted instead."""
-    folded = fold(text)
-    if turn := phrases(locale.language, "cues", "move_to").search(folded):
-        return folded[: turn.start("turn")], folded[turn.end("turn") :]
-    return ("", text) if changes_mind(text, locale) and not _says(text, locale, "existing") else (text, "")
 
 
 def wants_to_cancel(text: str, locale: Locale) -> bool:

@@ -6,6 +6,7 @@ right beside it deny it or put it well in the past.
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import partial
 
@@ -20,6 +21,12 @@ _CONTEXT_CHARACTERS = 80
 class Danger(StrEnum):
     EMERGENCY = auto()
     SELF_HARM = auto()
+
+
+@dataclass(frozen=True)
+class Alarm:
+    danger: Danger
+    sure: bool
 
 
 def spot_danger(text: str, locale: Locale) -> Danger | None:

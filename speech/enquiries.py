@@ -15,6 +15,7 @@ class Topic(StrEnum):
     PROVIDERS = "providers"
     PARKING = "parking"
     INSURANCE = "insurance"
+    JOINING = "new patients"
 
 
 def read_topics(text: str, locale: Locale, *, asked: bool = False) -> list[Topic]:
@@ -50,7 +51,7 @@ def _pattern(language: str, kind: str, topic: Topic) -> re.Pattern[str]:
     data = vocabulary(language, "enquiries")
     return any_of(
         re.sub(r"<(\w+)>", lambda name: f"(?:{data['parts'][name[1]]})", pattern)
-        for pattern in data[kind][topic]
+        for pattern in data[kind].get(topic, [])
     )
 
 

@@ -6,7 +6,6 @@ from functools import cache, partial
 
 from speech.locale import Locale, vocabulary
 from speech.words import any_of, phrases, plain_in
-from speech.yesno import read_yes_no
 
 _CONTEXT_CHARACTERS = 60
 
@@ -19,26 +18,8 @@ class PatientMention:
     """Whether the words themselves say that this is a different person from before."""
 
 
-def read_seen_before(text: str, locale: Locale) -> bool | None:
-    """The answer to "Have you been seen here before?"."""
-    words = partial(phrases, locale.language, "patients")
-    said = plain_in(text, locale.language)
-    if words("unsure").search(said):
-        return None
-    if (volunteered := spot_seen_before(text, locale)) is not None:
-        return volunteered
-    if words("qualified_yes").search(said):
-        return True
-    if words("answer_new").search(said):
-        return False
-    if words("answer_seen").search(said):
-        return True
-    # The only no that counts is one about being seen: "Thursday instead" answers something else.
-    return read_yes_no(text, locale) or None
-
-
 def spot_seen_before(text: str, locale: Locale) -> bool | None:
-    """The same fact, when it is volunteered unmistakably."""
+    """Whether the patient has been here before, when that is volunteered unmistakably."""
     words = partial(phrases, locale.language, "patients")
     said, not_new = words("not_new").subn(" ", plain_in(text, locale.language))
     said, new = words("new").subn(" ", said)

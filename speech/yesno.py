@@ -48,24 +48,6 @@ def read_yes_no(text: str, locale: Locale, *, doing: str = "") -> bool | None:
     return True if (affirms or echoes) and not doubtful and not unexplained else None
 
 
-def wants_more(text: str, locale: Locale) -> bool | None:
-    """The answer to "Anything else?"."""
-    words = partial(phrases, locale.language, "yesno")
-    said, closings = words("finished").subn(" ", plain(text))
-    if words("more").search(said):
-        return True
-    if words("unsure").search(said) or words("side_question").search(said):
-        return None
-    rest = words("harmless").sub("", words("yes").sub("", words("parting").sub("", said))).strip()
-    if rest:
-        return None
-    if closings:
-        return False
-    if words("plain_yes").search(said):
-        return None if words("farewell").search(said) else True
-    return False if words("parting").search(said) else None
-
-
 @cache
 def _verbs(language: str, doing: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """The words that ask for this write, and those that ask for any write or for none."""

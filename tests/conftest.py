@@ -37,7 +37,7 @@ def production_logging():
 
 @pytest.fixture(autouse=True)
 def holds_only_when_slowed(monkeypatch):
-    """A stalled machine must not add "One moment" to a call. A test that slows a service gets the real wait."""
+    """A stalled machine must not add "One moment" to a call. Slowing a service restores the real wait."""
     real_wait, delay = exchange.WAIT_BEFORE_HOLD_SECONDS, Faults.delay
 
     def slow_down(*arguments):

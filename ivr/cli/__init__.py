@@ -14,6 +14,8 @@ main = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"terminal_width": 110, "max_content_width": 110},
 )
 main.command()(demo)
 main.command()(call)

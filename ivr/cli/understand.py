@@ -7,15 +7,22 @@ import typer
 
 def understand(
     kind: Annotated[
-        str | None, typer.Argument(help="intent, yesno, dob, when, spelling, phone, code or email")
+        str | None,
+        typer.Argument(
+            help="intent, yesno, dob, when, spelling, phone, code or email. Or just the caller's words, "
+            "to see all that the line makes of them."
+        ),
     ] = None,
     text: Annotated[str | None, typer.Argument(help="What the caller says.")] = None,
     locale: str = "en-US",
+    question: Annotated[
+        str, typer.Option(help="With no kind: the key of the question that was asked.")
+    ] = "intent",
 ) -> None:
     """Show what the line makes of an utterance. With no arguments, read JSON lines from standard input."""
     from pydantic import ValidationError
 
-    from ivr.cli.utterances import Utterance
+    from ivr.cli.utterances import KINDS, Utterance
     from speech.meaning import ModelUnavailable
 
     def show(line: str, where: str) -> bool:
@@ -29,6 +36,10 @@ def understand(
         return True
 
     try:
+        if kind is not None and kind not in KINDS and text is None:
+            utterance = Utterance.model_validate({"kind": "intent", "text": kind, "locale": locale})
+            typer.echo("\n".join(utterance.described(question)))
+            raise typer.Exit
         if kind is not None:
             raise typer.Exit(0 if show(json.dumps({"kind": kind, "text": text, "locale": locale}), "") else 2)
         all_read = True

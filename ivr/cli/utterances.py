@@ -1,31 +1,39 @@
 """One line of `ivr understand`, read by the functions that the questions of a live call use."""
 
 import os
-from datetime import datetime
+from datetime import date, datetime
+from functools import cache
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, Field, JsonValue, field_validator, model_validator
 
-from speech.birthdates import read_birth_date
+from ivr.dialogue import Attempt, Heard, Manner
+from ivr.flows.fields import BirthDate
+from ivr.flows.listening import kind_of
+from ivr.flows.wishes import When
 from speech.codes import read_code
 from speech.consent import read_consent
-from speech.emails import read_email
+from speech.decide import Interpreter
+from speech.describing import describe
 from speech.enquiries import read_topics
 from speech.locale import Locale, languages
 from speech.meaning import Meaning
 from speech.name_matching import sounds_like
-from speech.names import Name, read_name
+from speech.names import Name
 from speech.phones import read_phone
-from speech.spelling import read_spelling
-from speech.when import read_wish
+from speech.taggers.learned import shipped_tagger
+from speech.when import Wish
 from speech.words import LONGEST_UTTERANCE
 
+Kind = Literal["intent", "yesno", "dob", "when", "name", "spelling", "phone", "code", "email"]
+KINDS = get_args(Kind)
+FIRST_TRY = Attempt(Manner.PLAIN)
 CODE_LENGTHS = (5, 6)
 
 
 class Utterance(BaseModel):
-    kind: Literal["intent", "yesno", "dob", "when", "name", "spelling", "phone", "code", "email"]
+    kind: Kind
     text: str
     locale: Locale = Locale("en", "US")
     now: datetime = Field(default_factory=datetime.now)
@@ -50,27 +58,39 @@ class Utterance(BaseModel):
         reading: JsonValue = getattr(self, f"_{self.kind}")()
         return reading
 
+    def described(self, question: str) -> list[str]:
+        """The whole interpretation of the words, as an answer to the question with this key."""
+        if self.locale.language not in languages():
+            return [f"The line does not speak {self.locale.language}. It has {', '.join(languages())}."]
+        meant = self._heard(question).meant
+        requests = [f"request: {' or '.join(meant.requests)}"] if meant.requests else []
+        return [*requests, *describe(meant)] or ["nothing that the line knows"]
+
+    def _heard(self, question: str) -> Heard:
+        meant = _interpreter(os.environ.get("IVR_MODEL_DIR")).interpret(
+            self.text, kind_of(question), self.locale
+        )
+        return Heard(text=self.text, at=self.now, locale=self.locale, asked=question, interpretation=meant)
+
     def _intent(self) -> str | None:
-        model_dir = os.environ.get("IVR_MODEL_DIR")
-        meaning = Meaning.load(Path(model_dir) if model_dir else None)
-        if meaning.alarm(self.text, self.locale):
+        meant = self._heard("intent").meant
+        if meant.alarm:
             return "emergency"
-        intents = meaning.intents(self.text, self.locale)
-        if len(intents) == 1:
-            return intents[0]
-        return "info" if not intents and read_topics(self.text, self.locale) else None
+        if len(meant.requests) == 1:
+            return meant.requests[0]
+        return "info" if not meant.requests and read_topics(self.text, self.locale) else None
 
     def _yesno(self) -> str | None:
         answer = read_consent(self.text, self.locale)
         return None if answer is None else "yes" if answer else "no"
 
     def _dob(self) -> str | None:
-        readings = read_birth_date(self.text, self.locale, self.now.date())
-        return readings[0].isoformat() if isinstance(readings, tuple) and len(readings) == 1 else None
+        born = BirthDate(key="dob", day_first=self.locale.keys_day_first).read(self._heard("dob"), FIRST_TRY)
+        return born.isoformat() if isinstance(born, date) else None
 
     def _when(self) -> JsonValue:
-        wish = read_wish(self.text, self.locale, self.now)
-        if wish is None:
+        wish = When().read(self._heard("when"), FIRST_TRY)
+        if not isinstance(wish, Wish):
             return None
         return {
             "windows": [[edge.isoformat(timespec="minutes") for edge in window] for window in wish.windows],
@@ -78,11 +98,11 @@ class Utterance(BaseModel):
         }
 
     def _name(self) -> bool:
-        heard = read_name(self.text, self.locale)
+        heard = self._heard("name").meant.name
         return heard is not None and self.record is not None and sounds_like(heard, self.record, self.locale)
 
     def _spelling(self) -> str | None:
-        return "".join(filter(str.isalpha, read_spelling(self.text, self.locale) or "")) or None
+        return "".join(filter(str.isalpha, self._heard("spell_last_name").meant.spelling or "")) or None
 
     def _phone(self) -> str | None:
         reading = read_phone(self.text, self.locale)
@@ -93,4 +113,9 @@ class Utterance(BaseModel):
         return code if code and len(code) in CODE_LENGTHS else None
 
     def _email(self) -> str | None:
-        return read_email(self.text, self.locale)
+        return self._heard("email").meant.email
+
+
+@cache
+def _interpreter(model_dir: str | None) -> Interpreter:
+    return Interpreter(shipped_tagger(), Meaning.load(Path(model_dir) if model_dir else None))

@@ -314,11 +314,12 @@ class Call(Generic[S]):
     def forget_patient(self) -> None:
         self._record.forget(Scope.PATIENT)
 
-    def hand_back(self, words: str | None = None) -> None:
+    def hand_back(self, later: Heard | None = None) -> None:
         """Let the interrupted question have the words that began this aside, or these later ones."""
         if heard := self.prompted_by:
-            later = {"text": words, "turn": self._record.turn} if words else {}
-            self._record.put_off.append(heard.model_copy(update=later))
+            self._record.put_off.append(
+                later.model_copy(update={"asked": heard.asked, "answered": False}) if later else heard
+            )
 
     def step_aside(self, name: str, heard: Heard) -> None:
         self._record.begin_aside(name, heard)

@@ -15,12 +15,16 @@ from speech.choices import Browse, match_names, read_browse, read_position
 from speech.consent import gives_consent, has_reservation, read_consent
 from speech.cues import leading_yes_no, refuses
 from speech.enquiries import is_question
+from speech.interpretation import Act, Field
+from speech.positions import picked
 from speech.yesno import read_yes_no
 
 T = TypeVar("T")
 
 MORE_KEY = "9"
 TURNS_DOWN = (Browse.NONE, Browse.LATER, Browse.EARLIER, Browse.OTHER_DAY, Browse.MORE)
+ALMOST_YES = "almost yes"
+NEW_PATIENT = (Field.PATIENT, Field.FIRST, Field.LAST, Field.BORN)
 YES_NO_KEYS = {"1": True, "2": False}
 
 
@@ -41,6 +45,12 @@ class YesNo(Question[bool]):
         return YES_NO_KEYS.get(heard.keys) if heard.keys else self.read_words(heard)
 
     def read_words(self, heard: Heard) -> bool | None:
+        if (answer := self.read_stock_words(heard)) is not None:
+            return answer
+        agrees, declines = heard.meant.does(Act.YES), heard.meant.does(Act.NO)
+        return None if agrees == declines or heard.meant.does(Act.HEDGE) else agrees
+
+    def read_stock_words(self, heard: Heard) -> bool | None:
         answer = read_yes_no(heard.text, heard.locale, doing=self.doing)
         if answer is False and not refuses(heard.text, heard.locale):
             return None
@@ -55,7 +65,9 @@ class Permission(YesNo):
         text, locale = heard.text, heard.locale
         if gives_consent(text, locale, doing=self.doing):
             return True
-        answer = super().read_words(heard)
+        answer = self.read_stock_words(heard)
+        if answer is None and heard.meant.does(Act.NO):
+            return False
         return None if answer and (has_reservation(text, locale) or is_question(text, locale)) else answer
 
     def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
@@ -79,8 +91,24 @@ class ReadBack(YesNo):
 
     def read(self, heard: Heard, attempt: Attempt) -> bool | Partly | None:
         answer = YES_NO_KEYS.get(heard.keys) if heard.keys else self._read_speech(heard, attempt.stated)
+        if answer is None and self._sounds_like_yes(heard):
+            return Partly(ALMOST_YES)
         # After "hold on", an "okay" may only mean "I'm back", so the details are read again.
         return Partly(heard.turn) if answer and not attempt.stated else answer
+
+    def prompt(self, attempt: Attempt) -> Phrase:
+        question = super().prompt(attempt)
+        return Phrase.of("list.to_be_sure", question=question) if attempt.part == ALMOST_YES else question
+
+    def leftover(self, heard: Heard, answer: bool | Partly) -> str:
+        """The "somebody else" of "book it before somebody else does" asks for no other doctor."""
+        return "" if answer == Partly(ALMOST_YES) else super().leftover(heard, answer)
+
+    def _sounds_like_yes(self, heard: Heard) -> bool:
+        """The tagger's word is no consent, but it earns a plain question in place of an apology."""
+        meant = heard.meant
+        adds = meant.unexplained or any(each.field in NEW_PATIENT for each in meant.mentions)
+        return meant.acts == (Act.YES,) and not adds and not self.contradicts(heard)
 
     def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
         return not self._read_speech(heard, attempt.stated)
@@ -92,7 +120,7 @@ class ReadBack(YesNo):
         if not answer:
             refused = answer is False and refuses(text, locale)
             return False if refused or read_browse(text, locale) in TURNS_DOWN else None
-        return None if heard.doubtful or self.contradicts(heard.model_copy(update={"text": text})) else True
+        return None if heard.doubtful or self.contradicts(heard.only(text)) else True
 
 
 @dataclass(frozen=True)
@@ -164,7 +192,10 @@ class Choice(Question[T]):
             return self.narrow(found)
         if page and (position := read_position(heard.text, len(page), heard.locale)) is not None:
             return page[position].value
-        return self.browse(read_browse(heard.text, heard.locale), page, attempt)
+        if heard.meant.picks and len(chosen := picked(heard.meant.picks, page, page)) == 1:
+            return chosen[0].value
+        indifferent = Browse.ANY if heard.meant.does(Act.ANY, Act.SOONEST) else None
+        return self.browse(read_browse(heard.text, heard.locale) or indifferent, page, attempt)
 
     def browse(self, wish: Browse | None, page: Sequence[Option[T]], attempt: Attempt) -> T | Partly | None:
         if wish is Browse.ANY:

@@ -1,11 +1,14 @@
 """What can happen on a call."""
 
 from datetime import datetime
+from typing import Self
 
 from ivr.dialogue.values import Value
+from speech.interpretation import Interpretation
 from speech.locale import Locale
 
 LEAST_SURE = 0.5
+NOTHING_MEANT = Interpretation()
 
 
 class Heard(Value):
@@ -26,6 +29,18 @@ class Heard(Value):
     """The key of the question at which it was said."""
     answered: bool = False
     """Whether that question took it as its answer."""
+    interpretation: Interpretation | None = None
+    """None for keys and silence."""
+
+    @property
+    def meant(self) -> Interpretation:
+        return self.interpretation or NOTHING_MEANT
+
+    def only(self, words: str) -> Self:
+        """As if no more than this part of it had been said."""
+        if words == self.text:
+            return self
+        return self.model_copy(update={"text": words, "interpretation": self.meant.within(words)})
 
     @property
     def silent(self) -> bool:

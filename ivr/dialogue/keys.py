@@ -27,7 +27,7 @@ def with_earlier_keys(
         return heard
     # The caller may have gone on, or begun again.
     for keys in (earlier + more, more) if len(more) > len(earlier) > 0 else (earlier + more,):
-        keyed = heard.model_copy(update={"keys": keys, "text": ""})
+        keyed = heard.model_copy(update={"keys": keys, "text": "", "interpretation": None})
         if not heard.pound and question.lacks_keys(keyed, attempt):
             asking.keyed = keys
             return None

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import JsonValue
 
@@ -25,6 +25,7 @@ class Listening(Value):
     key_count: int | None = 1
     """None takes keys until the pound key."""
     hints: tuple[str, ...] = ()
+    dictated: Literal["letters", "digits"] | None = None
 
 
 class Manner(IntEnum):

@@ -1,5 +1,6 @@
 """All that is known about one call. It holds facts, and no position in the code."""
 
+from collections.abc import Callable
 from datetime import datetime
 from enum import IntEnum
 from typing import Literal, Self
@@ -160,6 +161,23 @@ class Record(BaseModel):
     def writes(self) -> set[str]:
         """The keys of this task's writes."""
         return {key for key in self.work if key.startswith(WRITE)}
+
+    @property
+    def open_question(self) -> str | None:
+        """The key of the question that the caller's next words will answer."""
+        return self.asking.key if self.asking and not self.holding else None
+
+    @property
+    def all_heard(self) -> list[Heard]:
+        in_aside = (self.aside.heard, self.aside.last_answer) if self.aside else ()
+        return [*self.remarks, *self.next_requests, *self.put_off, *filter(None, in_aside)]
+
+    def revise_heard(self, revise: Callable[[Heard], Heard]) -> None:
+        for kept in (self.remarks, self.next_requests, self.put_off):
+            kept[:] = map(revise, kept)
+        if aside := self.aside:
+            aside.heard = aside.heard and revise(aside.heard)
+            aside.last_answer = aside.last_answer and revise(aside.last_answer)
 
     @property
     def pledged(self) -> list[Stored]:

@@ -24,6 +24,7 @@ from ivr.dialogue.stops import Ends, NeedsAnswer, NeedsResult, RunAgain, Stop
 from ivr.dialogue.values import encode
 from speech.afterthoughts import afterthought
 from speech.commands import Command, read_command
+from speech.interpretation import Act
 
 S = TypeVar("S")
 
@@ -34,6 +35,14 @@ LIMITS = {MOST_ANSWERS: STUCK, MOST_ANSWERS + LAST_ANSWERS: GOODBYE}
 LONGEST_COMMAND_WORDS = 7
 MOST_PAUSES = 4
 MOST_RUNS = 20
+GENTLE_COMMANDS = {
+    Act.ROBOT: Command.ROBOT,
+    Act.SLOWER: Command.SLOWER,
+    Act.REPEAT: Command.REPEAT,
+    Act.HELP: Command.HELP,
+    Act.WAIT: Command.WAIT,
+}
+"""Those that cost nothing if they were not meant."""
 SMALL_TALK = (Command.HELLO, Command.REPEAT, Command.WAIT)
 
 
@@ -71,7 +80,7 @@ class Turn(Generic[S]):
             record.facts[record.dialing] = Fact(value=event.connected, about="", scope=scope, turn=0)
             self._last_reply_was_heard()
         elif isinstance(event, Heard):
-            asked = record.asking.key if record.asking and not record.holding else HOLD
+            asked = record.open_question or HOLD
             if not event.silent and not self._repair.repeat:
                 self._last_reply_was_heard()
             was_in_aside = record.aside is not None
@@ -223,7 +232,7 @@ class Turn(Generic[S]):
             return
         else:
             self._run()
-            if self.effects.corrected:
+            if self.effects.corrected or self._is_steered(heard, asked):
                 return
             asking.misses += 1
             self.effects.stumbled_at = asking.key
@@ -235,6 +244,11 @@ class Turn(Generic[S]):
                 self.record.begin_aside(STUCK)
             else:
                 self._call().settle(question, asked.name, asked.about, answer, turn=heard.turn)
+
+    def _is_steered(self, heard: Heard, asked: NeedsAnswer) -> bool:
+        """Words that answer nothing may be a command in other words than the stock ones."""
+        command = next((command for act, command in GENTLE_COMMANDS.items() if heard.meant.does(act)), None)
+        return command is not None and self._obey(command, heard, asked)
 
     def _understand(self, heard: Heard, asked: NeedsAnswer | None) -> bool:
         """Whether the words were a command, an answer, or something that the script acts on."""
@@ -250,9 +264,9 @@ class Turn(Generic[S]):
 
     def _digress(self, heard: Heard, side: SideQuestion, asked: NeedsAnswer | None) -> bool:
         spoiled = asked and asked.question.is_spoiled_by_question(heard, attempt_at(asked, self.record))
-        rest = heard.model_copy(update={"text": side.rest})
+        rest = heard.only(side.rest)
         answered = bool(side.rest) and self._take_answer(rest, None if spoiled else asked)
-        question = heard.model_copy(update={"text": side.question})
+        question = heard.only(side.question)
         if self.record.put_off:
             # It came with a yes, and the write goes first.
             self.record.put_off.append(question)
@@ -295,7 +309,7 @@ class Turn(Generic[S]):
         aside = self.record.aside
         acted = not heard.silent and self._script.notice(self._call(), heard)
         if leftover and self.record.aside is aside:
-            self.record.remarks.append(heard.model_copy(update={"text": leftover}))
+            self.record.remarks.append(heard.only(leftover))
         return acted
 
     def _obey(self, command: Command, heard: Heard, asked: NeedsAnswer | None) -> bool:

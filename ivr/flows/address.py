@@ -36,7 +36,7 @@ class Piece(Question[str]):
 
 
 STREET = Street(key="address", listening=Listening(pause=3))
-ZIP = Piece(key="zip", reader=read_zip, listening=Listening(key_count=5))
+ZIP = Piece(key="zip", reader=read_zip, listening=Listening(key_count=5, dictated="digits"))
 CITY = Piece(key="city", wording="home_city", reader=read_city)
 STATE = Piece(key="state", reader=read_state)
 

@@ -10,7 +10,7 @@ from ivr.flows.line import LAST_CHANGE, OPENINGS, PLACE, Call, Outcome
 from ivr.flows.reminders import offer_reminders
 from ivr.flows.resume import LEFT_BY_MOVE
 from ivr.flows.scheduling import has, open_directory, owner
-from ivr.flows.times import points_at
+from ivr.flows.wishes import as_wanted, names_other_time, points_at, wished_times
 from ivr.services.rsi.models import CANCELLING, CONFIRMING, LOOKING_UP, Appointment, Patient
 from ivr.services.rsi.operations import Cancel, ConfirmAttendance, Upcoming, WatchMove
 from ivr.services.staff.operations import Concern
@@ -20,11 +20,10 @@ from speech.cues import (
     means_all,
     means_next_one,
     means_other_one,
-    split_move,
-    without_excuse,
 )
 from speech.intents import Intent, spot_intent_about_it
-from speech.when import read_wish
+from speech.interpretation import Act, Role
+from speech.when import TimeSaid
 
 SAID_AT_ONCE = 3
 
@@ -50,11 +49,8 @@ class AppointmentChoice(Choice[Appointment]):
         return [option for option in among if given and all(option in fitting for fitting in given)]
 
     def overhear(self, heard: Heard, current: Appointment | None) -> Appointment | Partly | None:
-        if heard.asked in OPENINGS:
-            heard = heard.model_copy(update={"text": split_move(heard.text, heard.locale)[0]})
-        elif heard.asked not in ("confirm_cancel", "confirm_attendance") and not means_other_one(
-            heard.text, heard.locale
-        ):
+        may_name_one = heard.asked in (*OPENINGS, "confirm_cancel", "confirm_attendance")
+        if not (may_name_one or means_other_one(heard.text, heard.locale)):
             return None
         others = [option for option in self.options if option.value != current]
         if current and means_other_one(heard.text, heard.locale):
@@ -62,15 +58,25 @@ class AppointmentChoice(Choice[Appointment]):
         return self.narrow(self.match(heard, self.options, asked=False))
 
     def leftover(self, heard: Heard, answer: Appointment | Partly) -> str:
-        text, locale = heard.text, heard.locale
-        return text if split_move(text, locale)[1] or spot_intent_about_it(text, locale) else ""
+        names_new_time = wished_times(heard) and as_wanted(heard.meant.times, Role.HELD)
+        return heard.text if names_new_time or spot_intent_about_it(heard.text, heard.locale) else ""
 
 
 def _fits_time(heard: Heard, among: Sequence[Option[Appointment]]) -> list[Option[Appointment]] | None:
-    heard = heard.model_copy(update={"text": without_excuse(heard.text, heard.locale)})
-    if read_wish(heard.text, heard.locale, heard.at) is None or is_bare_position(heard.text, heard.locale):
+    times = _times_of_visit(heard)
+    if not times or is_bare_position(heard.text, heard.locale):
         return None
-    return [option for option in among if points_at(heard, option.value.start)]
+    return [option for option in among if points_at(heard, option.value.start, times)]
+
+
+def _times_of_visit(heard: Heard) -> list[TimeSaid]:
+    """In "I can't make Friday", Friday is the visit that is meant. In "move it to Friday", it is not."""
+    times = heard.meant.times
+    if held := as_wanted(times, Role.HELD):
+        return held
+    if heard.asked in OPENINGS:
+        return as_wanted(times, Role.REFUSED) or ([] if heard.meant.does(Act.MOVE) else wished_times(heard))
+    return [] if heard.meant.does(Act.MOVE) else wished_times(heard)
 
 
 def _fits_name(
@@ -169,7 +175,7 @@ def _read_back(
 ) -> ReadBack:
     def contradicts(heard: Heard) -> bool:
         text, locale = heard.text, heard.locale
-        other_time = read_wish(text, locale, heard.at) and not points_at(heard, visit.start)
+        other_time = names_other_time(heard, visit.start)
         other_doctor = titled_name(text, locale) and not match_names(
             text, [visit.provider_name or ""], locale
         )

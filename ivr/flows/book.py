@@ -13,13 +13,12 @@ from ivr.flows.safety import offer_sooner_help
 from ivr.flows.scheduling import open_directory, owner, subject
 from ivr.flows.slot_search import SlotSearch
 from ivr.flows.texts import offer_details
-from ivr.flows.times import points_at
 from ivr.flows.visit import Visit, choose_visit
+from ivr.flows.wishes import names_other_time
 from ivr.services.rsi.models import BOOKING, Ability, Appointment, Directory, Entry, Patient
 from ivr.services.rsi.operations import Book, CheckSlot, Upcoming, WatchMove
 from speech.choices import Browse, read_browse
 from speech.intents import Intent
-from speech.when import read_wish
 
 
 def book(call: Call) -> None:
@@ -95,8 +94,7 @@ def _read_back(call: Call, visit: Visit, write: Book) -> ReadBack:
     location = Entry(id=slot.location_id, name=write.location_name)
 
     def contradicts(heard: Heard) -> bool:
-        other_time = read_wish(heard.text, heard.locale, heard.at) and not points_at(heard, slot.start)
-        return bool(other_time) or visit.is_contradicted(heard, provider, location)
+        return names_other_time(heard, slot.start) or visit.is_contradicted(heard, provider, location)
 
     # An existing appointment's reason is never spoken, so neither is one that a move has carried over.
     carried = visit.replacing and visit.replacing.reason == visit.reason.name

@@ -24,9 +24,7 @@ class EmailAddress(Question[str]):
     shares_answer = False
 
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        return read_email(heard.text, heard.locale) or (
-            NONE if has_no_email(heard.text, heard.locale) else None
-        )
+        return heard.meant.email or (NONE if has_no_email(heard.text, heard.locale) else None)
 
 
 EMAIL = EmailAddress(key="email", listening=Listening(pause=3), tries=1, otherwise=MISSED)

@@ -9,9 +9,9 @@ from ivr.dialogue import Attempt, Heard, Listening, Partly, Phrase, Question, Va
 from speech.birthdates import DateParts, keyed_birth_date, read_birth_date, spot_birth_date
 from speech.choices import Detail, read_position, wants_other
 from speech.cues import declines, means_this_phone
-from speech.names import Name, has_one_name, read_name, read_only_name, spot_name
+from speech.interpretation import Field
+from speech.names import Name, has_one_name, spot_name
 from speech.phones import PhoneReading, is_unfinished, read_phone, split_extension, spot_phone
-from speech.spelling import read_spelling
 from speech.words import plain
 
 KEYED_NAME_BREAK = re.compile(r"[01*]+")
@@ -38,7 +38,7 @@ class FullName(InLetters[Name]):
 
     def read(self, heard: Heard, attempt: Attempt) -> Name | None:
         if not heard.keys:
-            return read_only_name(heard.text, heard.locale) or read_name(heard.text, heard.locale)
+            return heard.meant.name
         first, *rest = KEYED_NAME_BREAK.split(heard.keys.strip("01*"))
         return Name(first, "".join(rest)) if len(first) > 1 else None
 
@@ -72,17 +72,17 @@ class NamePart(InLetters[Name]):
             return NO_OTHER_HALF
         if heard.keys:
             return Name(keyed) if (keyed := _keyed_letters(heard.keys)) else None
-        return read_name(heard.text, heard.locale)
+        return heard.meant.name
 
 
 @dataclass(frozen=True, kw_only=True)
 class Spelling(InLetters[str]):
     answer_type = str
     shares_answer = False
-    listening: Listening = Listening(pause=3, key_count=None)  # noqa: RUF009 (frozen)
+    listening: Listening = Listening(pause=3, key_count=None, dictated="letters")  # noqa: RUF009 (frozen)
 
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        return _keyed_letters(heard.keys) if heard.keys else read_spelling(heard.text, heard.locale)
+        return _keyed_letters(heard.keys) if heard.keys else heard.meant.spelling
 
 
 class UnsureDate(Value):
@@ -124,7 +124,7 @@ class BirthDate(Question[date]):
             return chosen
         if heard.keys and not _is_missing_year(heard.keys, unsure.parts):
             return keyed_birth_date(heard.keys, heard.locale, today)
-        match read_birth_date(heard.keys or heard.text, heard.locale, today, unsure.parts):
+        match _birth_date(heard, unsure.parts):
             case (date() as born,):
                 return born
             case DateParts() as parts:
@@ -145,7 +145,7 @@ class PhoneNumber(Question[str]):
 
     answer_type = str
     shares_answer = False
-    listening: Listening = Listening(pause=3, key_count=None)  # noqa: RUF009 (frozen)
+    listening: Listening = Listening(pause=3, key_count=None, dictated="digits")  # noqa: RUF009 (frozen)
 
     caller: str | None = None
     """What "this one" means."""
@@ -180,6 +180,14 @@ class PhoneNumber(Question[str]):
     def _reading(self, heard: Heard, attempt: Attempt) -> PhoneReading | None:
         number, _ = split_extension(heard.keys or heard.text, heard.locale)
         return read_phone(number, heard.locale, attempt.so_far(str) or "")
+
+
+def _birth_date(heard: Heard, so_far: DateParts | None) -> tuple[date, ...] | DateParts | None:
+    """From the marked words, which may give the year first, or failing that from all of them."""
+    pieces = heard.meant.pieces(Field.BORN)
+    tries = (" ".join(pieces), heard.keys or heard.text, " ".join([*pieces[1:], *pieces[:1]]))
+    readings = [read_birth_date(words, heard.locale, heard.at.date(), so_far) for words in tries]
+    return next((reading for reading in readings if isinstance(reading, tuple)), readings[1])
 
 
 def _keyed_letters(keys: str) -> str | None:

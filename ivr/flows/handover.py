@@ -4,18 +4,17 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NoReturn
 
-from ivr.dialogue import Attempt, Heard, Phrase, Question, Scope
+from ivr.dialogue import Attempt, Heard, Phrase, Question, Scope, YesNo
 from ivr.flows.briefing import may_ring, ring
 from ivr.flows.desk import Handover
 from ivr.flows.identify import NAME
 from ivr.flows.line import NEXT_REQUEST, Call, Outcome, emergency_number
-from ivr.flows.message import take_message, topic_of
+from ivr.flows.message import OFFER, is_message, take_message, topic_of
 from ivr.flows.request import current_request
-from speech.cues import leading_yes_no, wants_message, wants_on_call, wants_to_leave_message
+from speech.cues import wants_message, wants_on_call, wants_to_leave_message
 from speech.danger import cannot_wait
 from speech.intents import Intent, spot_intent
 from speech.names import Name
-from speech.yesno import read_yes_no
 
 
 class Option(StrEnum):
@@ -61,15 +60,10 @@ class AfterHours(Question[Option | Intent]):
             return Option.ON_CALL
         if (intent := spot_intent(text, locale)) not in (None, Intent.STAFF):
             return intent
-        agrees = read_yes_no(text, locale)
-        agrees = leading_yes_no(text, locale) if agrees is None else agrees
-        return (
-            Option.MESSAGE
-            if agrees or wants_message(text, locale)
-            else Option.NOTHING
-            if agrees is False
-            else None
-        )
+        if is_message(heard) or wants_message(text, locale):
+            return Option.MESSAGE
+        agrees = YesNo(key=self.key).read_words(heard)
+        return None if agrees is None else Option.MESSAGE if agrees else Option.NOTHING
 
 
 def hand_over(call: Call, handover: Handover) -> NoReturn:
@@ -101,7 +95,7 @@ def _after_hours(call: Call, handover: Handover, name: Name | None, wanted: Inte
     opens = handover.desk_opens
     call.say("closed_until", opens=opens) if opens and line.practice.hours else call.say("closed")
     question = AfterHours(
-        key="confirm_message",
+        key=OFFER,
         on_call=on_call is not None,
         video=line.has_video and not line.has_called_too_often,
         tries=2,

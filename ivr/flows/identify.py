@@ -13,9 +13,11 @@ from ivr.flows.line import FOR_WHOM, NEW_PHONE, REGISTERED, SUBJECT, VERIFIED, C
 from ivr.flows.resume import catch_up
 from ivr.services.rsi.models import Patient
 from ivr.services.rsi.operations import Identify, Unverified
+from speech.cues import opens_with_yes
+from speech.interpretation import Act
 from speech.name_matching import same_letters
 from speech.names import Name
-from speech.patients import read_seen_before, spot_seen_before
+from speech.patients import spot_seen_before
 
 MOST_TRIES_A_CALL = 8
 
@@ -32,9 +34,14 @@ class SeenBefore(YesNo):
         )
 
     def read_words(self, heard: Heard) -> bool | None:
-        return read_seen_before(heard.text, heard.locale)
+        if (volunteered := self.overhear(heard, None)) is not None:
+            return volunteered
+        seen, new = heard.meant.does(Act.SEEN), heard.meant.does(Act.NEW)
+        # "Yes, but not by her" sounds new to the tagger, and a wrong no begins a second record.
+        return None if seen == new or (new and opens_with_yes(heard.text, heard.locale)) else seen
 
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
+        """By stock phrases, since the tagger takes "I've never had this" for a new patient."""
         return spot_seen_before(heard.text, heard.locale)
 
 

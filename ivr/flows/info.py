@@ -8,20 +8,32 @@ from itertools import groupby
 from ivr.dialogue import Attempt, Choice, Failed, Heard, Option, Phrase, Question, SideQuestion
 from ivr.flows.desk import to_desk
 from ivr.flows.line import OPENINGS, PLACE, READ_BACKS, Call, Outcome
+from ivr.flows.wishes import as_wanted
 from ivr.practice import Practice
-from ivr.services.rsi.models import Directory, Entry, Place
+from ivr.services.rsi.models import BOOKING, UPDATING, Directory, Entry, Place
 from ivr.services.rsi.operations import DescribeLocations, LoadDirectory, ProviderHours
 from speech.choices import match_names
 from speech.consent import asks_about_money
 from speech.enquiries import Topic, answer_part, is_question, question_part, read_topics
+from speech.intents import Intent
+from speech.interpretation import Act, Role
 from speech.opening_hours import Opening
-from speech.when import read_wish
+from speech.when import make_wish
 
 ASIDE = "info"
 VAGUE_WORDS = 7
 """A question longer than this has said what it is about, though the line has no answer to it."""
 MOST_PLACES = 3
 MOST_PROVIDERS = 6
+TAKES_QUESTIONS = ("topic", "message", "confirm_message", "need")
+TOPICS = {
+    Act.ASK_HOURS: Topic.HOURS,
+    Act.ASK_ADDRESS: Topic.ADDRESS,
+    Act.ASK_PARKING: Topic.PARKING,
+    Act.ASK_INSURANCE: Topic.INSURANCE,
+    Act.ASK_PROVIDERS: Topic.PROVIDERS,
+    Act.ASK_JOINING: Topic.JOINING,
+}
 TOPIC_KEYS = {"1": Topic.HOURS, "2": Topic.ADDRESS, "3": Topic.FAX}
 
 
@@ -51,7 +63,17 @@ def side_question(call: Call, heard: Heard) -> SideQuestion | None:
     text, locale = heard.text, heard.locale
     if read_topics(text, locale):
         return SideQuestion(ASIDE, question=question_part(text, locale), rest=answer_part(text, locale))
-    return SideQuestion(ASIDE, question=text, rest="")
+    # The question cannot be cut out of other words, so the open question is shown them all.
+    is_all = heard.asked in OPENINGS and set(heard.meant.requests) <= {Intent.INFO, Intent.REGISTER}
+    return SideQuestion(ASIDE, question=text, rest="" if is_all or not _topics_meant(heard) else text)
+
+
+def notice_unknown_question(call: Call, heard: Heard) -> bool:
+    """It gets an honest reply, and is no strike. Between tasks it is a request, which staff take."""
+    asks = heard.meant.does(Act.ASK_OTHER, Act.ASK_COST) and heard.asked not in (*OPENINGS, *TAKES_QUESTIONS)
+    if asks and not (heard.answered and heard.meant.times):
+        call.respond("do_not_know")
+    return asks
 
 
 def notice_money_question(call: Call, heard: Heard) -> bool:
@@ -91,8 +113,12 @@ def _topics(heard: Heard, practice: Practice, *, asked: bool) -> list[str]:
         return [TOPIC_KEYS[heard.keys]] if heard.keys in TOPIC_KEYS else []
     text, locale, written = heard.text, heard.locale, list(practice.answers)
     own = match_names(text, written, locale, asked=asked) if asked or is_question(text, locale) else []
-    known = read_topics(text, locale, asked=asked)
+    known = read_topics(text, locale, asked=asked) or ([] if own else _topics_meant(heard))
     return list(dict.fromkeys([*known, *(written[at] for at in own if written[at] not in list(Topic))]))
+
+
+def _topics_meant(heard: Heard) -> list[Topic]:
+    return [topic for act, topic in TOPICS.items() if heard.meant.does(act)]
 
 
 def _answer(call: Call, heard: Heard) -> None:
@@ -110,7 +136,9 @@ def _answer(call: Call, heard: Heard) -> None:
 
 def _look_up(call: Call, topic: Topic, heard: Heard) -> Iterator[Phrase]:
     directory = call.fetch(LoadDirectory()) if call.setting.has_scheduling else Directory()
-    if topic is Topic.PROVIDERS:
+    if topic is Topic.JOINING and call.setting.may(*BOOKING, *UPDATING):
+        yield Phrase.of("info.joining")
+    elif topic is Topic.PROVIDERS:
         yield from _providers(call, directory, heard)
     elif topic is Topic.HOURS and (holiday := _holiday_asked_about(call, heard)):
         yield Phrase.of("info.holiday", day=holiday)
@@ -126,7 +154,7 @@ def _look_up(call: Call, topic: Topic, heard: Heard) -> Iterator[Phrase]:
 
 
 def _holiday_asked_about(call: Call, heard: Heard) -> date | None:
-    wish = read_wish(heard.text, heard.locale, heard.at)
+    wish = make_wish(as_wanted(heard.meant.times, Role.WANTED, Role.ASIDE), heard.locale, heard.at)
     days = list(wish.days) if wish else []
     return days[0] if len(days) == 1 and days[0] in call.setting.practice.holidays else None
 

@@ -2,8 +2,6 @@
 
 from ivr.dialogue import Heard
 from ivr.flows.line import OPENINGS, Call
-from speech.cues import language_asked_for
-from speech.danger import spot_danger
 from speech.locale import Locale
 
 LANGUAGE_KEY = "9"
@@ -18,14 +16,7 @@ def offer_other_language(call: Call) -> None:
 def language_wanted(call: Call, heard: Heard) -> Locale | None:
     if heard.keys:
         return _next_locale(call) if heard.keys == LANGUAGE_KEY and heard.asked in OPENINGS else None
-    others = [locale for locale in call.setting.practice.locales if locale != call.locale]
-    # Here a language is the answer, and is about the doctor.
-    asked_for = None if heard.asked == "language" else language_asked_for(heard.text, call.locale)
-    for locale in others:
-        in_danger = spot_danger(heard.text, locale) and not spot_danger(heard.text, call.locale)
-        if locale.language == asked_for or in_danger:
-            return locale
-    return None
+    return heard.meant.language
 
 
 def _next_locale(call: Call) -> Locale | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ivr.dialogue import Attempt, Heard, Listening, Note, Phrase, Question, Value, YesNo
+from ivr.dialogue import Attempt, Heard, Listening, Manner, Note, Phrase, Question, Value, YesNo
 from ivr.flows.desk import HANDOVER, Handover, staff_task
 from ivr.flows.fields import NamePart, PhoneNumber
 from ivr.flows.line import VERIFIED, Call, Outcome
@@ -11,10 +11,12 @@ from ivr.services.staff.operations import Concern, LeaveMessage
 from speech.choices import match_names
 from speech.cues import staff_topic
 from speech.intents import Intent
+from speech.interpretation import Act
 from speech.names import Name
 from speech.phones import split_extension, with_extension
-from speech.yesno import wants_more
 
+OFFER = "confirm_message"
+LONGEST_YES_OR_NO_WORDS = 8
 MOST_PARTS = 5
 WORDS_SAID_BACK = 6
 GENERAL = "general"
@@ -45,16 +47,27 @@ class Message(Question[Part | str]):
     def read(self, heard: Heard, attempt: Attempt) -> Part | str | None:
         return Part(words=heard.text) if heard.was_cut else heard.text or None
 
+    def overhear(self, heard: Heard, current: Part | str | None) -> Part | str | None:
+        """Some callers begin the message as soon as they are offered one."""
+        return self.read(heard, Attempt(Manner.PLAIN)) if heard.asked == OFFER and is_message(heard) else None
+
 
 @dataclass(frozen=True, kw_only=True)
 class MoreOfMessage(Message):
     last_words: str
 
+    def overhear(self, heard: Heard, current: Part | str | None) -> None:
+        return None
+
     def prompt(self, attempt: Attempt) -> Phrase:
         return Phrase.of("ask.message_more", last_words=self.last_words)
 
     def read(self, heard: Heard, attempt: Attempt) -> Part | str | None:
-        return "" if wants_more(heard.text, heard.locale) is False else super().read(heard, attempt)
+        return (
+            ""
+            if heard.meant.does(Act.DONE, Act.NO) and not is_message(heard)
+            else super().read(heard, attempt)
+        )
 
 
 DICTATION = Listening(wait=7, pause=4)
@@ -63,6 +76,12 @@ EXTENSION = Note("extension", str)
 CALLER_NAME = NamePart(key="name", wording="message_name", tries=2, otherwise=Name())
 THIS_NUMBER = YesNo(key="confirm_caller_id", wording="confirm_call_back_here", tries=2, otherwise=True)
 OTHER_NUMBER = PhoneNumber(key="phone", wording="call_back_number", otherwise="", may_decline=True)
+
+
+def is_message(heard: Heard) -> bool:
+    """A sentence that is no mere yes, no or goodbye."""
+    declines = heard.meant.does(Act.NO, Act.DONE, Act.WITHDRAW) and not heard.meant.does(Act.STAFF)
+    return len(heard.text.split()) > LONGEST_YES_OR_NO_WORDS and not declines
 
 
 def topic_of(call: Call, words: str) -> str:

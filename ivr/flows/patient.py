@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from ivr.dialogue import Attempt, Heard, Note, Question, YesNo
 from ivr.flows.line import FOR_WHOM, OPENINGS, VERIFIED, Call
+from ivr.flows.wishes import wished_times
 from speech.choices import match_names
 from speech.cues import what_was_meant
+from speech.interpretation import Act
 from speech.name_matching import same_letters, sounds_like
 from speech.names import Name, read_name, spot_name
 from speech.patients import PatientMention, spot_patient
 from speech.people import age_on
-from speech.when import read_wish
 
 ADULT_AGE = 18
 SAID_WHO = Note("the patient of this task is settled", bool)
@@ -48,7 +49,7 @@ class WhoFor(Question[PatientMention]):
         ):
             return None
         name = read_name(meant, heard.locale)
-        explained = read_wish(meant, heard.locale, heard.at) or match_names(meant, self.names, heard.locale)
+        explained = heard.meant.times or match_names(meant, self.names, heard.locale)
         if name is None or explained or same_letters(name.first, self.verified.first):
             return None
         return PatientMention(SOMEONE, switched=True)
@@ -89,7 +90,5 @@ def check_same_patient(call: Call) -> None:
 
 def mentions_details(heard: Heard, names: Sequence[str]) -> bool:
     """Whether the words name a provider, place, reason or time."""
-    text, locale = heard.text, heard.locale
-    return bool(
-        match_names(text, names, locale, asked=False) or read_wish(text, locale, heard.at, asked=False)
-    )
+    is_timed = wished_times(heard) or heard.meant.does(Act.SOONEST)
+    return bool(is_timed or match_names(heard.text, names, heard.locale, asked=False))

@@ -102,6 +102,7 @@ def notice(call: Call, heard: Heard) -> bool:
         info.notice_money_question,
         notice_next_request,
         notice_details,
+        info.notice_unknown_question,
     )
     return any(hook(call, heard) for hook in hooks)
 

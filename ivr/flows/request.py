@@ -7,16 +7,15 @@ from typing import NoReturn
 from ivr.dialogue import Attempt, Heard, Listening, Manner, Partly, Phrase, Question, YesNo
 from ivr.flows.line import JUST_BOOKED, LAST_CHANGE, NEXT_REQUEST, OPENINGS, Call
 from ivr.flows.patient import mentions_details
+from ivr.flows.wishes import wished_times
 from ivr.services.rsi.operations import LoadDirectory
 from speech.afterthoughts import clauses
 from speech.choices import read_position
 from speech.cues import changes_mind, is_addition, is_for_another, means_one_more, wants_refund, was_cut_off
 from speech.danger import cannot_wait
 from speech.intents import Intent, spot_intent, spot_intent_about_it
-from speech.meaning import Meaning
+from speech.interpretation import Act
 from speech.patients import spot_patient
-from speech.when import read_wish
-from speech.yesno import wants_more
 
 MENU = {
     "1": Intent.BOOK,
@@ -28,6 +27,7 @@ MENU = {
 }
 BEFORE_THE_OFFERS = ("existing_patient", "name", "dob", "reason", "location", "provider")
 EARLY_ON = ("existing_patient", "name")
+ASKS_FOR_A_TASK = (Act.BOOK, Act.CANCEL, Act.MOVE, Act.CONFIRM, Act.LOOKUP, Act.UPDATE, Act.VIDEO, Act.STAFF)
 ABOUT_ONE_APPOINTMENT = {
     Intent.CONFIRM: ("appointment", "confirm_attendance"),
     Intent.CANCEL: ("appointment", "confirm_cancel"),
@@ -40,7 +40,6 @@ class Request(Question[Intent]):
     answer_type = Intent
     opens_a_task = True
 
-    meaning: Meaning
     just_booked: bool
     just_done: Intent | None
     offered: Sequence[Intent]
@@ -73,7 +72,7 @@ class Request(Question[Intent]):
             plainly = spot_intent_about_it(text, locale)
         if plainly is None and heard.asked in EARLY_ON and not heard.answered:
             # The line has set off on the wrong task, and the caller is putting it another way.
-            plainly = next(iter(self.meaning.intents(text, locale)[:1]), None)
+            plainly = next(iter(heard.meant.requests), None)
         # "Book me in for Tuesday" is a fair answer while moving a visit, and no new request.
         keeps_on = plainly is Intent.INFO or (
             plainly is Intent.BOOK and (heard.answered or current is Intent.RESCHEDULE)
@@ -86,21 +85,19 @@ class Request(Question[Intent]):
     def meant(self, heard: Heard) -> Sequence[Intent]:
         """Someone who opens with only a provider, a reason or a day wants to book."""
         text, locale = _two_requests(heard)[0], heard.locale
+        plainly = spot_intent(text, locale)
         if self.just_booked and has_second_thoughts(heard):
             return [Intent.RESCHEDULE]
-        if wants_refund(text, locale) and not spot_intent(text, locale):
+        if plainly:
+            return (text == heard.text and heard.meant.requests) or [plainly]
+        if wants_refund(text, locale):
             return [Intent.STAFF]
-        if self.just_done and means_one_more(text, locale) and not spot_intent(text, locale):
+        if self.just_done and means_one_more(text, locale):
             return [spot_intent_about_it(text, locale) or self.just_done]
-        if not spot_intent(text, locale) and (was_cut_off(text, locale) or is_for_another(text, locale)):
+        if was_cut_off(text, locale) or is_for_another(text, locale):
             return [Intent.BOOK]
-        if meant := self.meaning.intents(text, locale):
-            return meant
-        return (
-            [Intent.BOOK]
-            if cannot_wait(text, locale) or mentions_details(heard, self.listening.hints)
-            else []
-        )
+        books = cannot_wait(text, locale) or mentions_details(heard, self.listening.hints)
+        return heard.meant.requests or ([Intent.BOOK] if books else [])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,10 +105,12 @@ class AnythingElse(YesNo):
     request: Request
 
     def read_words(self, heard: Heard) -> bool | None:
-        if self.overhear(heard, None):
+        meant = heard.meant
+        if meant.does(Act.DONE) and not meant.does(*ASKS_FOR_A_TASK):
+            return False
+        if self.overhear(heard, None) or meant.does(Act.YES, *ASKS_FOR_A_TASK):
             return True
-        more = wants_more(heard.text, heard.locale)
-        return True if more is None and self.request.meant(heard) else more
+        return False if meant.does(Act.NO, Act.GOODBYE) else True if self.request.meant(heard) else None
 
     def after_last_try(self, *, silent: bool) -> bool | None:
         """A no ends the call, so it never stands in for words that were not understood."""
@@ -158,7 +157,7 @@ def notice_next_request(call: Call, heard: Heard) -> bool:
         adds = is_addition(heard.text, heard.locale) and spot_intent(heard.text, heard.locale)
         later = heard.text if adds and not call.has_written else ""
     if later:
-        call.save_for_next_task(heard.model_copy(update={"text": later, "asked": "anything_else"}))
+        call.save_for_next_task(heard.only(later).model_copy(update={"asked": "anything_else"}))
         call.respond("one_at_a_time" if heard.asked in OPENINGS else "will_come_back_to_it")
     return bool(later)
 
@@ -175,7 +174,7 @@ def notice_details(call: Call, heard: Heard) -> bool:
 def has_second_thoughts(heard: Heard) -> bool:
     """Whether the words are of the kind "no wait, Thursday"."""
     text, locale = heard.text, heard.locale
-    other_time = changes_mind(text, locale) and read_wish(text, locale, heard.at, asked=False)
+    other_time = changes_mind(text, locale) and wished_times(heard)
     return bool(other_time) and not spot_intent(text, locale)
 
 
@@ -184,7 +183,6 @@ def _request(call: Call, offered: Sequence[Intent] = ()) -> Request:
     return Request(
         key="intent",
         listening=Listening(hints=tuple(line.directory.names()) if line.directory else ()),
-        meaning=line.meaning,
         just_booked=bool(call.recall(JUST_BOOKED)),
         just_done=call.recall(LAST_CHANGE, about=call.tasks_done - 1),
         offered=offered,

@@ -50,7 +50,7 @@ def screen(call: Call, heard: Heard) -> str | None:
     if heard.asked == CHECK:
         # The check itself is careful with any answer but a no, so only a plain new sign starts it afresh.
         return spot_danger(without_echo_of_check(heard.text, heard.locale), heard.locale)
-    alarm = call.setting.meaning.alarm(heard.text, heard.locale)
+    alarm = heard.meant.alarm
     if alarm is None:
         return None
     return alarm.danger if alarm.sure else f"doubtful {alarm.danger}"
@@ -104,7 +104,7 @@ def _hand_back(call: Call) -> None:
     call.hand_back()
     no, before = call.just_said, call.prompted_by
     if no and before and before.asked in OPENINGS and spot_intent(no.text, no.locale):
-        call.hand_back(no.text)
+        call.hand_back(no)
 
 
 def doubtful_self_harm(call: Call) -> None:

@@ -11,10 +11,11 @@ from ivr.dialogue import (
 )
 from ivr.flows.desk import to_desk
 from ivr.flows.line import PLACE, Call
+from ivr.flows.offers import STEERING, VIDEO_KEY, SlotChoice
 from ivr.flows.other_care import nothing_open
 from ivr.flows.request import switch_to
-from ivr.flows.times import STEERING, VIDEO_KEY, SlotChoice, When
 from ivr.flows.visit import Visit
+from ivr.flows.wishes import When, said_back
 from ivr.services.rsi.models import Directory, Slot
 from ivr.services.rsi.operations import Browsing, FindSlots, Offers
 from speech.choices import Browse
@@ -43,7 +44,7 @@ class SlotSearch:
         self._visit = visit
         old = visit.replacing
         offered = call.recall(LAST_OFFERED) or (old.start.replace(tzinfo=None) if old else None)
-        self._wish = call.ask(When(key="when", offered=offered, moving=old is not None))
+        self._wish = call.ask(When(offered=offered, moving=old is not None))
         self._search = FindSlots(
             calendars=visit.calendars,
             visit_type_id=visit.visit_type.id,
@@ -82,6 +83,8 @@ class SlotSearch:
     def _offer(self, offers: Offers) -> Slot | Browse:
         call, wish, slots = self._call, self._wish, offers.slots
         fresh = self._progress.browsing == Browsing()
+        if fresh and (left_out := said_back(wish, call.setting.today)):
+            call.say("in_turn", sentences=left_out)
         on_the_dot = [slot for slot in slots if wish.exact and slot.start.time() == wish.time]
         if fresh and len(on_the_dot) == 1 and not offers.widened and len(wish.days) == 1:
             return on_the_dot[0]

@@ -16,6 +16,7 @@ from ivr.flows import Line
 from ivr.practice import Practice
 from ivr.runtime.aftercare import Aftercare
 from ivr.runtime.dropped_calls import DroppedCalls
+from ivr.runtime.listener import Listener
 from ivr.runtime.saved import SavedCall
 from ivr.runtime.switchboard import Switchboard
 from ivr.runtime.texts import Texts
@@ -44,8 +45,11 @@ from ivr.storage.tasks import TaskStore
 from ivr.storage.video_visits import VideoVisitStore
 from ivr.wording import in_words
 from speech.addresses import place_of_zip
+from speech.decide import Interpreter
+from speech.labels import Asked
 from speech.meaning import Meaning, TextReader
-from speech.when import read_wish
+from speech.taggers.learned import shipped_tagger
+from speech.when import make_wish
 
 UPSTREAM_TIMEOUT = httpx.Timeout(15, connect=4)
 JOB_POLL_SECONDS = 1
@@ -65,7 +69,9 @@ class Runtime:
         self._meaning = Meaning.load(settings.ivr_model_dir, practice.examples, practice.languages)
         # These take up to half a second over their first use, which no caller should wait for.
         place_of_zip("78701", practice.country)
-        read_wish("March 3rd", practice.locale, practice.wall_clock(clock()))
+        interpreter = Interpreter(shipped_tagger(), self._meaning, practice.locales)
+        first_words = interpreter.interpret("March 3rd", Asked.WHEN, practice.locale)
+        make_wish(first_words.times, practice.locale, practice.wall_clock(clock()))
         self._has_video = settings.doctorsa_base_url is not None
         self._http = httpx.AsyncClient(transport=transport, timeout=UPSTREAM_TIMEOUT)
 
@@ -96,7 +102,9 @@ class Runtime:
                 FollowUps(visits, outbox, clock),
             )
             self.worker.register(visits.handlers, booking.handlers, follow_ups.handlers)
-        self.switchboard = Switchboard(self.database, self.worker, self._line_for, practice, clock)
+        self.switchboard = Switchboard(
+            self.database, self.worker, self._line_for, Listener(interpreter), practice, clock
+        )
         self.transfers = Transfers(calls, practice, settings.twilio_phone_number)
         reader = TextReader(self._meaning, practice.locales)
         self.texts = Texts(self.database, outbox, replies, self.worker, reader, practice, clock)

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ivr.dialogue import Ask, Heard, Record, Reply, Value
+from speech.describing import describe
 from speech.numbers import dictated_words
 
 CODE_QUESTION = "code"
@@ -18,6 +19,8 @@ WORDS_A_SLOW_MINUTE = 100
 class Said(Value):
     by: Literal["line", "caller", "keys"]
     text: str
+    meant: tuple[str, ...] = ()
+    """What the line took it to mean, in words for staff."""
 
 
 class SavedCall(BaseModel):
@@ -46,7 +49,8 @@ class SavedCall(BaseModel):
         if (self.code_was_asked and digits > 1) or is_part_of_code:
             words = CODE_LEFT_OUT
         if words:
-            self.transcript.append(Said(by="keys" if heard.keys else "caller", text=words))
+            meant = () if words == CODE_LEFT_OUT else tuple(describe(heard.meant))
+            self.transcript.append(Said(by="keys" if heard.keys else "caller", text=words, meant=meant))
 
     def note_reply(self, reply: Reply) -> None:
         text = " ".join((*reply.statements, *(reply.prompt if isinstance(reply, Ask) else ())))

@@ -14,6 +14,7 @@ from ivr.flows import Line
 from ivr.practice import Practice
 from ivr.runtime.aftercare import schedule_wrap_up
 from ivr.runtime.exchange import Exchange, Overtaken
+from ivr.runtime.listener import Listener
 from ivr.runtime.saved import SavedCall
 from ivr.runtime.worker import Worker
 from ivr.storage.calls import CallRow, CallStore
@@ -47,6 +48,7 @@ class Switchboard:
         database: Database,
         worker: Worker,
         line_for: Callable[[SavedCall], Line],
+        listener: Listener,
         practice: Practice,
         clock: Clock,
     ) -> None:
@@ -54,6 +56,7 @@ class Switchboard:
         self._worker = worker
         self._calls = CallStore(database)
         self._line_for = line_for
+        self._listener = listener
         self._practice = practice
         self._clock = clock
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -98,16 +101,18 @@ class Switchboard:
             )
         else:
             saved = SavedCall.model_validate_json(row.state)
-        line = self._line_for(saved)
-        if row.ended and not _matters_after_hang_up(webhook, saved, line):
+        event, is_new = webhook.event, not saved.reply or webhook.turn == saved.reply.turn
+        if is_new and isinstance(event, Heard):
+            event = await self._listener.hear(event, saved.record)
+        if row.ended and not _matters_after_hang_up(webhook.key, event):
             return HangUp(turn=saved.record.turn, locale=saved.record.locale, slow=False, statements=())
-        if saved.reply and webhook.turn != saved.reply.turn:
+        if saved.reply and not is_new:
             return saved.reply
-        exchange = Exchange(self._database, self._worker, row, saved, line, now)
-        return await exchange.answer(webhook.key, webhook.event)
+        await self._listener.catch_up(saved.record)
+        exchange = Exchange(self._database, self._worker, row, saved, self._line_for(saved), now)
+        return await exchange.answer(webhook.key, event)
 
 
-def _matters_after_hang_up(webhook: Webhook, saved: SavedCall, line: Line) -> bool:
+def _matters_after_hang_up(key: str | None, event: Event | None) -> bool:
     """Last words may arrive after the hang-up. Staff still need a message, or a cry for help."""
-    words = webhook.event.text if isinstance(webhook.event, Heard) else ""
-    return webhook.key == "message" or bool(words and line.meaning.alarm(words, saved.record.locale))
+    return key == "message" or (isinstance(event, Heard) and event.meant.alarm is not None)

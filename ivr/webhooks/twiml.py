@@ -9,7 +9,7 @@ from typing import Any, Literal
 from fastapi import Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ivr.dialogue import Ask, Dial, Phrase, Reply
+from ivr.dialogue import Ask, Dial, Listening, Phrase, Reply
 from ivr.dialogue.replies import HOLD
 from ivr.practice import Practice
 from ivr.wording import Wording, voice_for
@@ -19,6 +19,7 @@ from speech.words import any_of
 
 MOST_HINTS = 500
 LONGEST_HINT = 100
+CLASS_TOKENS = {"letters": "$OOV_CLASS_ALPHANUMERIC_SEQUENCE", "digits": "$OOV_CLASS_DIGIT_SEQUENCE"}
 BRIEFINGS_AT_AN_EXTENSION = 3
 ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -57,9 +58,8 @@ class Twiml:
             "briefing_url": briefing_url,
         }
         if isinstance(reply, Ask):
-            return _response(
-                "hold" if reply.key == HOLD else "ask", **values, hints=_hints(reply.listening.hints)
-            )
+            hints = _hints([*self._class_tokens(reply.listening), *reply.listening.hints])
+            return _response("hold" if reply.key == HOLD else "ask", **values, hints=hints)
         return _response("transfer" if isinstance(reply, Dial) else "hang_up", **values)
 
     def briefing(self, reply: Dial, *, action: str) -> Response:
@@ -91,6 +91,11 @@ class Twiml:
         practice = self._practice
         apology = Phrase.of("text.not_received", practice=practice.name, number=practice.emergency_number)
         return _document("messages", bodies=[Wording(practice, practice.locale, date.min).render(apology)])
+
+    def _class_tokens(self, listening: Listening) -> list[str]:
+        """They are Google's, and Twilio may give a generic model's work to a provider that refuses them."""
+        takes_them = self._practice.speech_model.startswith("googlev2_")
+        return [CLASS_TOKENS[listening.dictated]] if takes_them and listening.dictated else []
 
     def _spoken(self, reply: Reply) -> dict[str, Any]:
         parts = {"statements": reply.statements, "prompt": reply.prompt if isinstance(reply, Ask) else ()}

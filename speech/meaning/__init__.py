@@ -2,6 +2,6 @@
 
 from speech.meaning.model_files import ModelUnavailable
 from speech.meaning.texts import TextKind, TextReader, TextReading
-from speech.meaning.understanding import Alarm, Meaning
+from speech.meaning.understanding import Meaning
 
-__all__ = ["Alarm", "Meaning", "ModelUnavailable", "TextKind", "TextReader", "TextReading"]
+__all__ = ["Meaning", "ModelUnavailable", "TextKind", "TextReader", "TextReading"]

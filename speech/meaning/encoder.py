@@ -7,7 +7,7 @@ from functools import lru_cache
 from hashlib import sha256
 
 import numpy as np
-import onnxruntime  # type: ignore[import-untyped]
+import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 

@@ -7,11 +7,11 @@ from enum import StrEnum, auto
 from functools import cache
 from math import log
 
-from speech.danger import Danger, spot_danger
+from speech.danger import Alarm, Danger, spot_danger
 from speech.emails import read_email
 from speech.locale import Locale
 from speech.meaning.examples import read_examples, read_text_examples
-from speech.meaning.understanding import Alarm, Meaning
+from speech.meaning.understanding import Meaning
 from speech.texts import (
     cries_for_help,
     is_automatic,

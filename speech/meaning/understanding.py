@@ -1,13 +1,12 @@
-"""What an utterance means: the rules first, where they are certain, and then the model."""
+"""What an utterance is like, by the sentence model: a request, an emergency, a reason or a kind of text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from math import ceil
 from pathlib import Path
 
-from speech.danger import Danger, spot_danger, thoughts, without_named_dangers
-from speech.intents import Intent, ruled_out, spot_intent
+from speech.danger import Alarm, Danger, spot_danger, thoughts, without_named_dangers
+from speech.intents import Intent
 from speech.locale import Locale
 from speech.meaning.classifier import Classifier
 from speech.meaning.encoder import Encoder
@@ -18,8 +17,7 @@ from speech.meaning.model_files import find_model
 from speech.meaning.reasons import Reasons
 
 # Scores from the classifier, chosen by leave-one-out cross-validation on the examples.
-_LIKELY_REQUEST = 0.25
-_TOO_CLOSE_TO_CALL = 0.04
+_SUSPECTED_DANGER = 0.1
 _DOUBTFUL_DANGER = 0.3
 _SURE_DANGER = 0.8
 _BURIED_DANGER = 0.55
@@ -28,12 +26,6 @@ _SMALL_TALK_DISCOUNT = 0.5
 
 _FEWEST_WORDS_IN_PART = 3
 _MOST_PARTS = 5
-
-
-@dataclass(frozen=True)
-class Alarm:
-    danger: Danger
-    sure: bool
 
 
 class Meaning:
@@ -59,22 +51,17 @@ class Meaning:
             meaning._classifier(language)
         return meaning
 
-    def intents(self, text: str, locale: Locale) -> tuple[Intent, ...]:
-        """The caller's request; two when it could be either; none when there is no request."""
-        if intent := spot_intent(text, locale):
-            return (intent,)
+    def requests(self, text: str, locale: Locale) -> dict[str, float]:
+        """How like the examples of each request the words are, and under NO_REQUEST how like small talk."""
         if not _has_words(text):
-            return ()
-        scores = self._classifier(locale.language).scores(text)
-        refused = ruled_out(text, locale)
-        possible = [intent for intent in Intent if intent not in refused]
-        first, second = sorted(possible, key=scores.__getitem__, reverse=True)[:2]
-        if scores[first] < max(_LIKELY_REQUEST + _small_talk(scores), scores[NO_REQUEST]):
-            return ()
-        return (first, second) if scores[first] - scores[second] < _TOO_CLOSE_TO_CALL else (first,)
+            return dict.fromkeys((*Intent, NO_REQUEST), 0.0)
+        return self._classifier(locale.language).scores(text)
 
-    def alarm(self, text: str, locale: Locale) -> Alarm | None:
-        """Any sign that the caller needs help now. One that is not sure calls for a question."""
+    def alarm(self, text: str, locale: Locale, *, suspected: bool = False) -> Alarm | None:
+        """Any sign that the caller needs help now. One that is not sure calls for a question.
+
+        Less is enough when it is already `suspected`.
+        """
         if danger := spot_danger(text, locale):
             return Alarm(danger, sure=True)
         if not _has_words(text):
@@ -82,7 +69,7 @@ class Meaning:
         # The model cannot tell "I had a stroke years ago" from "I am having a stroke".
         text = without_named_dangers(text, locale)
         risk, danger = self._risk(text, locale)
-        if risk >= _DOUBTFUL_DANGER:
+        if risk >= (_SUSPECTED_DANGER if suspected else _DOUBTFUL_DANGER):
             return Alarm(danger, sure=risk >= _SURE_DANGER)
         for risk, danger in (self._risk(part, locale) for part in _parts(text, locale)):
             if risk >= _BURIED_DANGER:

@@ -5,8 +5,11 @@ from functools import reduce
 from itertools import takewhile
 from operator import and_
 
+from speech.when.hours import in_part_of_day
 from speech.when.terms import Clock, Facet, Item, Mark, Term
 from speech.when.wish import MIDNIGHT, Stretch
+
+ALL_DAY = Term(Facet.HOURS, Stretch(), rough=True)
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,15 @@ def alternatives(items: list[Item], *, recurring: bool = False) -> list[Alternat
 def _groups(items: list[Item]) -> list[list[Term]]:
     groups: list[list[Term]] = [[]]
     for item in items:
-        if item is Mark.OR:
+        if item is Mark.ANY_HOUR and not any(term.facet is Facet.HOURS for term in groups[-1]):
+            groups[-1].append(ALL_DAY)  # So that it borrows no hours from its neighbour.
+        elif item is Mark.OR:
             groups.append([])
         elif isinstance(item, Term):
             if any(_rivals(item, term) for term in groups[-1]):
                 groups.append([])
             groups[-1].append(item)
-    return [group for group in groups if group]
+    return [group for group in groups if group and group != [ALL_DAY]]
 
 
 def _rivals(one: Term, other: Term) -> bool:
@@ -51,6 +56,8 @@ def _shared(neighbour: list[Term], group: list[Term]) -> list[Term]:
 
 
 def _alternative(group: list[Term], recurring: bool) -> Alternative:
+    parts = [term.stretch for term in group if term.rough and term is not ALL_DAY]
+    group = [in_part_of_day(term, parts[0]) for term in group] if parts else group
     if any(not term.rough and term.stretch.opens > 0 and term.stretch.closes < MIDNIGHT for term in group):
         group = [term for term in group if not term.rough]
     stretch = _overlap(group)

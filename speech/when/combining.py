@@ -1,54 +1,68 @@
 """Makes one wish of the caller's new words and what they wished before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
 
 from speech.locale import Locale
 from speech.when.alternatives import Alternative, alternatives
-from speech.when.clauses import sort_terms
-from speech.when.phrases import read_items
-from speech.when.scanning import scan
+from speech.when.clauses import NO_PREFERENCE, Sorted, sort_terms
+from speech.when.said import TimeSaid
 from speech.when.terms import Context, Impossible, Item, Mark
 from speech.when.wish import DAY, HORIZON, Stretch, Wish
 
 ALWAYS = Stretch()
-NO_PREFERENCE = (Mark.SOONEST, Mark.ANY_DAY, Mark.ANY_HOUR)
 # Nobody states a wish in more pieces than this, and pairing them takes quadratic time.
 MOST_MATCHES = 120
 
 
-def read_wish(
-    text: str,
+def make_wish(
+    times: Sequence[TimeSaid],
     locale: Locale,
     now: datetime,
     *,
     earlier: Wish | None = None,
-    around: date | None = None,
-    asked: bool = True,
+    offered: datetime | None = None,
 ) -> Wish | None:
     """The time that the caller wishes for, or None if there is none, or it is impossible or past.
 
-    `earlier` is what they wished before, which the new words refine. `around` is the day just
-    offered, which "Thursday" and "the week after" count from. Unless they were `asked` for a time,
-    only an unmistakable wish counts.
+    `earlier` is what they wished before, which the new words refine. "Thursday", "the week after" and
+    "the same time" count from what was just `offered`.
     """
-    matches = list(scan(text, locale, asked=asked))
-    if len(matches) > MOST_MATCHES:
+    if sum(len(said.parts) for said in times) > MOST_MATCHES:
         return None
+    around = offered.date() if offered else None
     last_named = around or (min(earlier.days, default=None) if earlier and earlier.names_days else None)
     try:
-        items = read_items(matches, Context(locale, now, earlier, around, last_named))
-        said = sort_terms(items, around)
+        said = sort_terms(times, Context(locale, now, earlier, around, last_named))
     except Impossible:
         return None
+    readings = (
+        _within_horizon(reading, now.date())
+        for new in _statements(said)
+        for reading in _readings(new, earlier, said.wanted)
+    )
+    wish = next((wish for wish in readings if _is_to_come(wish, now)), None)
+    return _at_same_time(wish, offered) if wish and offered and Mark.SAME_TIME in said.wanted else wish
+
+
+def _statements(said: Sorted) -> Iterator[Wish]:
+    """A bare weekday is the coming one, unless that is ruled out: "I'm away this week, so a Thursday"."""
     wanted = alternatives(said.wanted)
     refused = [each.stretch for refusal in said.refusals for each in alternatives(refusal, recurring=True)]
-    if not (wanted or refused or any(mark in said.wanted for mark in NO_PREFERENCE)):
-        return None
-    new = _stated(wanted, refused)
-    readings = (_within_horizon(wish, now.date()) for wish in _readings(new, earlier, said.wanted))
-    return next((wish for wish in readings if _is_to_come(wish, now)), None)
+    if len(wanted) == 1:
+        refused += [side for limit in said.limits for side in limit.stretch.outside()]
+    if wanted or refused or any(mark in said.wanted for mark in NO_PREFERENCE):
+        yield _stated(wanted, refused)
+    if any(gap.first != date.min or gap.last != date.max for gap in refused):
+        yield _stated(alternatives(said.wanted, recurring=True), refused)
+
+
+def _at_same_time(wish: Wish, offered: datetime) -> Wish:
+    """ "The same time next week" is on the same day, too."""
+    same_day = tuple(Stretch(day, day) for day in wish.days if day.weekday() == offered.weekday())
+    wanted = same_day if len(same_day) == 1 else tuple(each.all_day for each in wish.wanted)
+    return replace(wish, wanted=wanted, time=offered.time(), exact=True)
 
 
 def _stated(wanted: list[Alternative], refused: list[Stretch]) -> Wish:

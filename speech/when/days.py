@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 
 from speech.when.dates import calendar_date, offset
-from speech.when.scanning import Found
+from speech.when.said import Found
 from speech.when.terms import Context, Facet, Impossible, Item, Mark, Term
 from speech.when.wish import DAY, Stretch
 
@@ -24,6 +24,13 @@ def _that_day(found: Found, context: Context) -> Item:
     if context.last_named is None:
         return Mark.GAP
     return _on(context.last_named + found.number("that_day") * DAY)
+
+
+def _same_day(found: Found, context: Context) -> Item:
+    """That very day, or in "the same day next week" its weekday."""
+    if (day := context.last_named) is None:
+        return Mark.GAP
+    return Term(Facet.DAY, Stretch(weekdays=frozenset({day.weekday()})), coming=Stretch(day, day))
 
 
 def _date(found: Found, context: Context) -> Term:
@@ -54,7 +61,7 @@ def _weekday_ahead(found: Found, context: Context) -> Term:
 
 
 def _recurring(found: Found, context: Context) -> Term:
-    weekdays = found.meaning("days_of_week") if "days_of_week" in found else [found.number("weekday")]
+    weekdays = found.groups["days_of_week"] if "days_of_week" in found else [found.number("weekday")]
     return Term(Facet.DAY, Stretch(weekdays=frozenset(weekdays)))
 
 
@@ -98,14 +105,16 @@ def _month(found: Found, context: Context) -> Term:
 
 def _within(found: Found, context: Context) -> Term:
     count = found.number("up_to", found.number("count"))
-    return Term(Facet.PERIOD, Stretch(context.today, offset(context.today, count, found.meaning("unit"))))
+    return Term(Facet.PERIOD, Stretch(context.today, offset(context.today, count, found.groups["unit"])))
 
 
 def _offset(found: Found, context: Context) -> Term:
     base = context.today + found.number("named_day") * DAY
+    if found.rule == "offset_from_that":
+        base = context.last_named or base
     if "weekday" in found:
         base = _on_or_after(context.today, found.number("weekday"))
-    count, unit = found.number("count"), found.meaning("unit")
+    count, unit = found.number("count"), found.groups["unit"]
     first, last = offset(base, count, unit), offset(base, found.number("up_to", count), unit)
     if "about" in found:
         first, last = first - LEEWAY[unit], last + LEEWAY[unit]
@@ -187,6 +196,7 @@ def _day_of(found: Found, context: Context, day: int, month: int) -> date:
 RULES: dict[str, Callable[[Found, Context], Item]] = {
     "named_day": _named_day,
     "that_day": _that_day,
+    "same_day": _same_day,
     "date": _date,
     "day_of_month": _date,
     "numeric_date": _numeric_date,
@@ -202,4 +212,5 @@ RULES: dict[str, Callable[[Found, Context], Item]] = {
     "month": _month,
     "within": _within,
     "offset": _offset,
+    "offset_from_that": _offset,
 }

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from speech.when.scanning import Found
+from speech.when.said import Found
 from speech.when.terms import Clock, Context, Facet, Impossible, Term
 from speech.when.wish import MIDNIGHT, Stretch, minute_of
 
 HALF_DAY = MIDNIGHT // 2
 # With no a.m. or p.m., an hour is one at which a clinic is open: 7 is morning and 6 is evening.
 EARLIEST_HOUR = 7
+EVENING = 17 * 60
 VISIT_MINUTES = 30
 
 
@@ -17,12 +18,26 @@ def hours_between(start: Clock, end: Clock) -> Term:
     """A range, in which one end can settle the other's half of the day: "7 to 8 p.m."."""
     opens, closes = start.minute, end.minute
     if end.guessed:
-        closes = opens + (closes - opens) % HALF_DAY
+        closes = opens + ((closes - opens) % HALF_DAY or HALF_DAY)
     elif start.guessed:
         opens = closes - (closes - opens) % HALF_DAY
     if not 0 <= opens < closes <= MIDNIGHT:
         raise Impossible
     return Term(Facet.HOURS, Stretch(opens=opens, closes=closes))
+
+
+def in_part_of_day(term: Term, part: Stretch) -> Term:
+    """An hour with no a.m. or p.m. goes in the half of the day that was named: "tonight, at 7"."""
+    clock = term.clock
+    if not (clock and clock.guessed) or part.opens <= clock.minute <= part.closes:
+        return term
+    if part.opens >= HALF_DAY > clock.minute:
+        return _at(replace(clock, minute=clock.minute + HALF_DAY))
+    return (
+        _at(replace(clock, minute=clock.minute - HALF_DAY))
+        if part.closes <= HALF_DAY and clock.minute >= EVENING
+        else term
+    )
 
 
 def _clock(found: Found, context: Context) -> Term:
@@ -45,7 +60,7 @@ def _from_now(found: Found, context: Context) -> Term:
 
 
 def _part(found: Found, context: Context) -> Term:
-    opens, closes = (round(hour * 60) for hour in found.meaning("part" if "part" in found else "end_of_day"))
+    opens, closes = (round(hour * 60) for hour in found.groups["part" if "part" in found else "end_of_day"])
     return Term(Facet.HOURS, Stretch(opens=opens, closes=closes), rough=True)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from speech.when import days, hours
-from speech.when.scanning import Found
+from speech.when.said import Found
 from speech.when.terms import Context, Facet, Impossible, Item, Mark, Term
 from speech.when.wish import DAY, Stretch
 

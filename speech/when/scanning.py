@@ -1,47 +1,21 @@
-"""Finds the patterns of a language's `when.toml` in an utterance. That file explains its notation."""
+"""Finds the patterns of `when.toml` in words that name a time. That file explains its notation."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any
+from functools import cache
 
 from speech.locale import Locale, vocabulary
 from speech.numbers import with_digits
-from speech.slips import with_slips_marked
+from speech.when.said import Found
 from speech.when.terms import Mark
 
 
-@dataclass(frozen=True)
-class Found:
-    """One match of a named rule."""
-
-    rule: str
-    groups: dict[str, str]
-    language: str
-
-    def __contains__(self, group: str) -> bool:
-        return group in self.groups
-
-    def number(self, group: str, default: int = 0) -> int:
-        """The value of a group: the digits in it, or its words looked up in the table of that name."""
-        if group not in self:
-            return default
-        if digits := re.match(r"[0-9]+", self.groups[group]):
-            return int(digits[0])
-        return int(self.meaning(group))
-
-    def meaning(self, group: str) -> Any:
-        table = vocabulary(self.language, "when")["tables"][group]
-        return next(value for words, value in table.items() if re.fullmatch(words, self.groups[group]))
-
-
-def scan(text: str, locale: Locale, *, asked: bool) -> Iterator[Found]:
-    """The rules that match, in spoken order, with a gap wherever other words come between."""
+def scan(words: str, locale: Locale) -> Iterator[Found]:
+    """The rules that match, in spoken order. A number that none of them takes gives a gap."""
     language = locale.language
-    text = _rewritten(text, locale, asked)
+    text = _rewritten(words, locale)
     claimed = bytearray(len(text))
-    matches: list[tuple[int, int, Found]] = []
+    matches: list[tuple[int, Found]] = []
     for rule, pattern in _rules(language):
         position = 0
         while match := pattern.search(text, position):
@@ -50,22 +24,27 @@ def scan(text: str, locale: Locale, *, asked: bool) -> Iterator[Found]:
                 position = match.start() + 1
                 continue
             claimed[start:end] = b"\1" * (end - start)
-            groups = {name: words for name, words in match.groupdict().items() if words}
-            matches.append((start, end, Found(rule, groups, language)))
+            groups = {name: _value(name, said, language) for name, said in match.groupdict().items() if said}
+            groups.pop("it", None)
+            matches.append((start, Found(rule, groups)))
             position = end
-    fillers = vocabulary(language, "when")["fillers"]
-    position = 0
-    for start, end, found in sorted(matches, key=lambda match: match[0]):
-        if any(word not in fillers for word in text[position:start].split()):
-            yield Found(Mark.GAP, {}, language)
-        yield found
-        position = end
+    matches += [
+        (left.start(), Found(Mark.GAP)) for left in re.finditer(r"\d+", text) if not claimed[left.start()]
+    ]
+    return (found for _, found in sorted(matches, key=lambda match: match[0]))
 
 
-@lru_cache(maxsize=64)
-def _rewritten(text: str, locale: Locale, asked: bool) -> str:
-    text = with_digits(with_slips_marked(text, locale.language), locale)
-    for stage in ("spelling", "unrelated", "asked" if asked else "overheard", "synonyms"):
+def _value(group: str, words: str, language: str) -> object:
+    """What the table of that name gives for the words, or the number in them, or that they were said."""
+    table = vocabulary(language, "when")["tables"].get(group, {})
+    digits = re.match(r"[0-9]+", words)
+    otherwise = int(digits[0]) if digits else True
+    return next((value for said, value in table.items() if re.fullmatch(said, words)), otherwise)
+
+
+def _rewritten(words: str, locale: Locale) -> str:
+    text = with_digits(words, locale)
+    for stage in ("spelling", "synonyms"):
         for pattern, replacement in _rewrites(locale.language, stage):
             if pattern.search(text):
                 text = " ".join(pattern.sub(replacement, text).split())

@@ -21,7 +21,7 @@ class Facet(Enum):
 
 
 class Mark(StrEnum):
-    """Words that name no time. Each but GAP, which is any other word, is a rule in `when.toml`."""
+    """Words that name no time. Each is a rule in `when.toml`. GAP is whatever cannot be placed."""
 
     SOONEST = auto()
     ANY_DAY = auto()
@@ -41,13 +41,10 @@ class Mark(StrEnum):
     OR_LATER = auto()
     BEFORE_THAT = auto()
     AFTER_THAT = auto()
-    NOT = auto()
-    UNSUITABLE = auto()
-    CORRECTION = auto()
+    SAME_TIME = auto()
+    NEXT_ONE = auto()
     OR = auto()
     AND = auto()
-    COMMA = auto()
-    STOP = auto()
     GAP = auto()
 
 

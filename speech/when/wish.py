@@ -42,6 +42,15 @@ class Stretch:
     def every_day(self) -> "Stretch":
         return Stretch(opens=self.opens, closes=self.closes)
 
+    def outside(self) -> list["Stretch"]:
+        """All that is before or after its days, and before or after its hours."""
+        sides = [Stretch(closes=self.opens), Stretch(opens=self.closes)]
+        if self.first != dt.date.min:
+            sides.append(Stretch(last=self.first - DAY))
+        if self.last != dt.date.max:
+            sides.append(Stretch(first=self.last + DAY))
+        return [side for side in sides if not side.is_empty]
+
     def days(self) -> Iterator[dt.date]:
         if self.weekdays:
             ordinals = range(self.first.toordinal(), self.last.toordinal() + 1)
@@ -92,6 +101,12 @@ class Wish:
         if self.time is not None:
             return abs(minute_of(moment) - minute_of(self.time)) <= NEAR_MINUTES
         return any(stretch.has_hour(moment) for stretch in self.wanted)
+
+    def suits(self, moment: dt.datetime) -> bool:
+        """Whether the moment fits, even beyond the weeks that a wish with no days is searched for."""
+        if self.names_days and not self.admits(moment):
+            return False
+        return self.admits_hour(moment) and not self.rules_out(moment)
 
     def rules_out(self, moment: dt.datetime) -> bool:
         """Whether the caller said that they cannot come then, which a wider search must respect."""

@@ -9,8 +9,8 @@ from ivr.dialogue.turn import MOST_ANSWERS
 from ivr.sandbox.twilio.webhook import send
 from ivr.sandbox.world import AUTH_TOKEN, LINE_NUMBER, PUBLIC_URL
 from ivr.storage.tables import calls, numbers
-from speech.danger import Danger
-from speech.meaning import Alarm, Meaning
+from speech.danger import Alarm, Danger
+from speech.decide import Interpreter
 from tests.harness import DESK, KATHERINE_PHONE, MOLE_CHECK, NEW_PATIENT, STRANGER, at
 
 
@@ -57,7 +57,7 @@ async def test_an_emergency_in_the_last_minute_is_still_heard(line, monkeypatch,
     call = await line.at_offers()
     line.clock.advance(minutes=6)
     with monkeypatch.context() as patch:
-        patch.setattr(Meaning, "alarm", lambda *_: Alarm(Danger.EMERGENCY, sure=not check))
+        patch.setattr(Interpreter, "_alarm", lambda *_: Alarm(Danger.EMERGENCY, sure=not check))
         await call.answer(slot="I can't breathe")
     await call.answer(**check)
     assert "9 1 1" in call.heard

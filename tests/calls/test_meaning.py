@@ -1,8 +1,8 @@
 import pytest
 
-from speech.danger import Danger
+from speech import decide
+from speech.danger import Alarm, Danger
 from speech.intents import Intent
-from speech.meaning import Alarm, Meaning
 from tests.harness import DESK, KATHERINE, ROBERTS, at
 
 
@@ -34,7 +34,7 @@ async def test_an_indirect_request_is_understood(line):
 async def test_when_unsure_between_two_requests_it_asks_once(line, monkeypatch, answer):
     call = await line.call()
     with monkeypatch.context() as patch:
-        patch.setattr(Meaning, "intents", lambda *_: (Intent.CANCEL, Intent.RESCHEDULE))
+        patch.setattr(decide, "_requests", lambda *_: (Intent.CANCEL, Intent.RESCHEDULE))
         await call.answer(intent="about Thursday")
     assert call.heard == "Would you like to cancel an appointment or move an appointment?"
     await call.answer(intent=answer)
@@ -69,7 +69,7 @@ async def test_a_past_or_denied_symptom_raises_no_alarm(line):
 async def at_doubtful_check(line, monkeypatch, danger=Danger.EMERGENCY):
     call = await line.at_offers()
     with monkeypatch.context() as patch:
-        patch.setattr(Meaning, "alarm", lambda *_: Alarm(danger, sure=False))
+        patch.setattr(decide.Interpreter, "_alarm", lambda *_: Alarm(danger, sure=False))
         await call.answer(slot="Thursday")
     assert ("9 1 1" in call.heard) is (danger is Danger.EMERGENCY)
     return call

@@ -83,7 +83,7 @@ async def test_from_i_need_a_doctor_to_the_assignment(line, channel, digits, sen
 async def test_all_the_times_are_given_with_the_price_once_and_counted_from_payment(line):
     call = await at_times(line)
     assert "After you pay, a doctor can see you in 20 minutes, 30 minutes, 40 minutes, or 60" in call.heard
-    await call.answer(slot="pardon me, bananas")
+    await call.answer(slot="purple bananas")
     await call.answer(slot="in an hour", **BY_WHATSAPP, **PATIENT)
     assert call.everything_heard.count("55 US dollars") == 1
     assert session(line).slot_offset == 60

@@ -59,3 +59,13 @@ def test_one_utterance_from_the_command_line():
 def test_no_text_crashes_a_parser(kind, text):
     value = Utterance.model_validate({"kind": kind, "text": text, "record": RECORD}).value()
     assert json.loads(json.dumps(value)) == value
+
+
+def test_words_with_no_kind_show_the_whole_interpretation():
+    result = CliRunner().invoke(main, ["understand", "I need to move my Monday visit to the 20th"])
+    shown = {"request: reschedule", "time: “Monday” (already booked)", "time: “the 20th”"}
+    assert shown <= set(result.stdout.splitlines())
+
+
+def test_help_shows_no_type_for_a_flag():
+    assert "bool" not in CliRunner().invoke(main, ["--help"]).stdout

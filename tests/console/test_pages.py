@@ -101,7 +101,7 @@ async def test_a_call_shows_its_transcript_and_what_it_did_and_the_audit_shows_w
     page = await desk.read(f"/calls/{call.phone.sid}")
     assert "book 2026-03-06 10:00 with Priya Raman at Mueller Office done" in page
     assert "Text to (512) 555-0143 delivered" in page
-    assert "Caller Katherine Whitfield Line And the date of birth?" in page
+    assert "Line And the date of birth? Caller November 4th 1958 Taken as: birth date" in page
     audit = await desk.get("/audit")
     assert ("maria opened a call" in words_of(audit), listed(audit)) == (True, [call.phone.sid])
 

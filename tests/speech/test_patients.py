@@ -1,7 +1,9 @@
 import pytest
 
+from ivr.flows.identify import SEEN_BEFORE
 from speech.locale import Locale
-from speech.patients import PatientMention, read_seen_before, spot_patient, spot_seen_before
+from speech.patients import PatientMention, spot_patient
+from tests.listening import answer, heard
 
 EN = Locale("en", "US")
 
@@ -14,15 +16,15 @@ def cases(table):
     ("text", "expected"),
     cases(
         {
-            True: "I have|years ago|she has|not for a long time|yes but not by her|I'm not new|sure"
-            "|oh many times",
+            True: "I have|years ago|she has|not for a long time|I'm not new|sure|oh many times",
             False: "never|first time|I'm new|no|she hasn't|I don't think so|yes I'm a new patient|I have not",
-            None: "I don't remember|Thursday|I have a rash||it started a week ago|I have but my son hasn't",
+            None: "I don't remember|Thursday|I have a rash||it started a week ago"
+            "|I have but my son hasn't|yes but not by her",
         }
     ),
 )
 def test_answer_to_seen_before(text, expected):
-    assert read_seen_before(text, EN) is expected
+    assert answer(SEEN_BEFORE, text) is expected
 
 
 @pytest.mark.parametrize(
@@ -39,7 +41,7 @@ def test_answer_to_seen_before(text, expected):
     ),
 )
 def test_seen_before_volunteered(text, expected):
-    assert spot_seen_before(text, EN) is expected
+    assert SEEN_BEFORE.overhear(heard(text, "intent"), None) is expected
 
 
 @pytest.mark.parametrize(

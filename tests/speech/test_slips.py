@@ -1,9 +1,10 @@
 """Every reader hears every way of taking words back."""
 
-from datetime import date, datetime
+from datetime import date
 
 import pytest
 
+from ivr.flows.wishes import When
 from speech.addresses import read_address, read_zip
 from speech.birthdates import read_birth_date
 from speech.choices import match_names, read_position
@@ -15,7 +16,7 @@ from speech.people import read_age
 from speech.phones import read_phone
 from speech.places import read_city
 from speech.spelling import read_spelling
-from speech.when import read_wish
+from tests.listening import answer
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")
 TODAY = date(2026, 3, 3)
@@ -32,7 +33,7 @@ READERS = {
     "position": lambda text, locale: read_position(text, 3, locale),
     "provider": lambda text, locale: match_names(text, ["Priya Raman", "Bob Stone"], locale),
     "spelling": read_spelling,
-    "when": lambda text, locale: read_wish(text, locale, datetime(2026, 3, 3, 9)),
+    "when": lambda text, locale: answer(When(), text, locale),
     "zip": read_zip,
 }
 SLIP_AND_MEANT = {
@@ -107,7 +108,6 @@ def test_a_whole_answer_after_a_pause_replaces_the_first(reader, locale):
         ("when", "Tuesday, hang on, let me check", "Tuesday"),
         ("when", "Tuesday at 3, make that 4", "Tuesday at 4"),
         ("when", "I can't make that Tuesday", "not Tuesday"),
-        ("when", "I can't wait until Friday", "before Friday"),
         ("zip", "787, hold on, 23", "78723"),
     ],
 )

@@ -2,6 +2,8 @@ from datetime import date, datetime
 
 import pytest
 
+from ivr.flows.identify import SEEN_BEFORE
+from ivr.flows.wishes import When
 from speech.addresses import AddressParts, read_address
 from speech.choices import Browse, Detail, match_names, read_browse, read_position, wants_other
 from speech.commands import Command, read_command
@@ -11,10 +13,10 @@ from speech.intents import Intent
 from speech.locale import Locale
 from speech.meaning import Meaning
 from speech.meaning.glossary import glossed
-from speech.patients import read_seen_before, spot_patient
+from speech.patients import spot_patient
 from speech.people import read_age, spot_age
 from speech.places import read_city
-from speech.when import read_wish
+from tests.listening import answer, requests
 
 SPANISH = Locale("es", "US")
 NOW = datetime(2026, 3, 3, 9)  # A Tuesday.
@@ -44,7 +46,7 @@ NOW = datetime(2026, 3, 3, 9)  # A Tuesday.
     ],
 )
 def test_time_wishes(words, first, days, time):
-    wish = read_wish(words, SPANISH, NOW)
+    wish = answer(When(), words, SPANISH)
     start, end = wish.windows[0]
     assert (f"{start:%d %H:%M}-{end:%H:%M}", len(wish.days)) == (first, days)
     assert (wish.time and f"{wish.time:%H:%M}") == time
@@ -52,29 +54,29 @@ def test_time_wishes(words, first, days, time):
 
 @pytest.mark.parametrize("words", ["buenas tardes", "nací el 4 de mayo de 1960", "el 30 de febrero"])
 def test_what_is_no_time_wish(words):
-    assert read_wish(words, SPANISH, NOW) is None
+    assert answer(When(), words, SPANISH) is None
 
 
 @pytest.mark.parametrize(
-    ("answer", "wordings"),
+    ("meant", "wordings"),
     [
         (True, ["sí", "claro que sí", "cómo no", "ándele pues", "no hay problema", "sí, ¿dónde queda?"]),
         (False, ["claro que no", "sí pero el jueves", "mejor el viernes", "si no hay otra", "si es gratis"]),
         (None, ["no sé", "¿sí?", "si quiere", "déjeme ver"]),
     ],
 )
-def test_answers_to_a_read_back(answer, wordings):
-    assert [words for words in wordings if read_consent(words, SPANISH) is not answer] == []
+def test_answers_to_a_read_back(meant, wordings):
+    assert [words for words in wordings if read_consent(words, SPANISH) is not meant] == []
 
 
 def test_a_no_before_a_comma_denies_nothing_after_it():
-    names, meaning = ["Priya Raman", "Jane Smith"], Meaning.load()
-    assert read_seen_before("No, es mi primera vez", SPANISH) is False
-    assert read_seen_before("No es mi primera vez", SPANISH) is True
+    names = ["Priya Raman", "Jane Smith"]
+    assert answer(SEEN_BEFORE, "No, es mi primera vez", SPANISH) is False
+    assert answer(SEEN_BEFORE, "No es mi primera vez", SPANISH) is True
     assert read_command("No, quiero hablar con una persona", SPANISH) is Command.PERSON
     assert read_command("No quiero hablar con una persona", SPANISH) is None
-    assert meaning.intents("No, quiero cancelar mi cita", SPANISH) == (Intent.CANCEL,)
-    assert Intent.CANCEL not in meaning.intents("No quiero cancelar mi cita", SPANISH)
+    assert requests("No, quiero cancelar mi cita", SPANISH) == (Intent.CANCEL,)
+    assert Intent.CANCEL not in requests("No quiero cancelar mi cita", SPANISH)
     assert match_names("No, con la doctora Raman", names, SPANISH) == [0]
     assert match_names("No con la doctora Raman", names, SPANISH) == []
     assert wants_other("No, quiero otro doctor", Detail.PROVIDER, SPANISH)

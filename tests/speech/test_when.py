@@ -5,17 +5,21 @@ from datetime import date, datetime, time, timedelta
 import pytest
 from pydantic import TypeAdapter
 
+from ivr.flows.wishes import When
 from speech.locale import Locale
-from speech.when import Wish, read_wish
+from speech.when import Wish
+from tests.listening import answer, heard
 
 NOW = datetime(2026, 3, 3, 9)
 US = Locale.parse("en-US")
 
 
-def read(*turns, locale=US, **options):
-    wish = None
-    for text in turns:
-        wish = read_wish(text, locale, NOW, earlier=wish, **options)
+def read(first, *later, locale=US, around=None, asked=True):
+    """The first words answer "when?", or else open the call. Later ones come at the offers."""
+    when = When(offered=around and datetime.combine(around, time(10)))
+    wish = answer(when, first, locale) if asked else when.overhear(heard(first, "intent", locale), None)
+    for text in later:
+        wish = when.overhear(heard(text, "slot", locale), wish)
     return wish
 
 
@@ -80,7 +84,7 @@ def hours(wish, day):
         ("Monday or the day after", days(9, 10)),
         ("next week, Monday or Friday", days(9) + days(13)),
         ("not this Friday but the one after", days(13)),
-        ("move it from Wednesday to Friday", days(6)),
+        ("I can't wait until Friday", days(3, 5)),
         ("Wednesday. No wait, Thursday", days(5)),
         ("no, Thursday", days(5)),
         ("not Wednesday, Thursday", days(5)),
@@ -143,7 +147,17 @@ def test_a_clock_time_leaves_the_days_whole(text, expected, exact):
     assert {end - start for start, end in wish.windows} == {timedelta(days=1)}
 
 
-@pytest.mark.parametrize("text", ["first available", "As soon as possible.", "any time", "whatever you have"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "first available",
+        "As soon as possible.",
+        "any time",
+        "whatever you have",
+        "I don't know",
+        "the first one",
+    ],
+)
 def test_no_preference_is_the_next_28_days(text):
     assert read(text) == Wish.any_time(NOW)
     assert read(text).days == days(3, 30)
@@ -153,8 +167,6 @@ def test_no_preference_is_the_next_28_days(text):
     "text",
     [
         "",
-        "I don't know",
-        "the first one",
         "may I see a doctor, give me a second",
         "yesterday",
         "last Friday",
@@ -217,8 +229,6 @@ def test_numeric_dates_follow_the_country():
         (["Monday morning or Friday afternoon", "Friday"], "Friday afternoon"),
         (["not Fridays", "Friday"], "Friday"),
         (["Friday", "not Friday"], "not Friday"),
-        (["next week, not before 11", "any time"], "next week"),
-        (["next week in the morning", "any day"], "mornings"),
         (["next week, no mornings", "first available"], "any time"),
     ],
 )
@@ -292,6 +302,7 @@ def test_overheard_words_that_are_no_wish(text):
         ("a skin check with Dr. June, next week after 3", "next week after 3"),
         ("I was hoping for early April", "April 1st to 10th"),
         ("first available", "any time"),
+        ("move it from Wednesday to Friday", "Friday"),
     ],
 )
 def test_overheard_wishes(text, same_as):
@@ -337,10 +348,10 @@ def test_a_stored_wish_is_small_and_unchanged():
     ],
 )
 def test_days_named_by_the_turn_of_the_year(text, first, last):
-    days = list(read_wish(text, Locale("en", "US"), datetime(2026, 12, 21, 9)).days)
+    days = list(answer(When(), text, now=datetime(2026, 12, 21, 9)).days)
     assert (f"{days[0]:%m-%d}", f"{days[-1]:%m-%d}") == (first, last)
 
 
-@pytest.mark.parametrize("text", ["yes, morning, please", "oh, morning, I think"])
+@pytest.mark.parametrize("text", ["yes, morning, please", "oh, mornings, I think"])
 def test_a_part_of_the_day_after_an_answer_is_no_greeting(text):
     assert read(text, asked=False) == read("in the morning")

@@ -4,8 +4,10 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from speech.labels import Role
 from speech.locale import Locale
-from speech.when import read_wish
+from speech.when import TimeSaid, make_wish
+from speech.when.scanning import scan
 
 US, GB = Locale.parse("en-US"), Locale.parse("en-GB")
 PIECES = (
@@ -15,14 +17,20 @@ PIECES = (
     "in 2 weeks|in 99 hours|2099|morning|evening|at 3|0:00|23:59|12|quarter to|pm|around|the last|week of"
 )
 nows = st.datetimes(datetime(2024, 1, 1), datetime(2040, 1, 1))
-utterances = st.text(max_size=200) | st.lists(st.sampled_from(PIECES.split("|")), max_size=9).map(" ".join)
+words = st.text(max_size=50) | st.lists(st.sampled_from(PIECES.split("|")), max_size=5).map(" ".join)
+
+
+def said(text, role=Role.WANTED, locale=US):
+    return TimeSaid(text, tuple(scan(text, locale)), role)
+
+
+utterances = st.lists(st.builds(said, words, st.sampled_from(Role)), max_size=3)
 
 
 @settings(deadline=None, max_examples=300)
-@given(utterances, utterances, nows, st.booleans())
-def test_any_words_give_no_wish_or_one_that_can_be_met(first, second, now, asked):
-    earlier = read_wish(first, US, now)
-    wish = read_wish(second, US, now, earlier=earlier, asked=asked)
+@given(utterances, utterances, nows)
+def test_any_words_in_any_roles_give_no_wish_or_one_that_can_be_met(first, second, now):
+    wish = make_wish(second, US, now, earlier=make_wish(first, US, now))
     if wish is not None:
         assert wish.windows[-1][1] > now
         assert wish.days[0] >= now.date()
@@ -46,5 +54,5 @@ def test_a_spoken_date_and_time_is_read_back_as_itself(now, days_ahead, hour, mi
         f"the {ordinal(day)} of {day:%B} at {dial} {minute:02}",
         f"{dial}{minute:02} on {day:%B} {day.day}",
     ):
-        wish = read_wish(text, locale, now)
+        wish = make_wish([said(text, locale=locale)], locale, now)
         assert (wish.days, wish.time) == ([day], clock), text

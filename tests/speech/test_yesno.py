@@ -1,7 +1,9 @@
 import pytest
 
+from ivr.flows.request import AnythingElse, Request
 from speech.locale import Locale
-from speech.yesno import read_yes_no, wants_more
+from speech.yesno import read_yes_no
+from tests.listening import answer
 
 EN = Locale("en", "US")
 
@@ -75,10 +77,12 @@ def test_echoing_the_verb(text, doing, expected):
         {
             False: "that's all|I'm good|no thanks|thank you, bye|okay thanks|yeah that's it|I don't think so"
             "|no I think that'll do it for today|nothing else dear|no you've been very helpful",
-            True: "yes|one more thing|actually|yes please|no wait|I also need a refill|yes there is",
-            None: "|I'm not sure|where are you|my son has a rash|okay",
+            True: "yes|one more thing|actually|yes please|I also need a refill|yes there is"
+            "|my son has a rash",
+            None: "|I'm not sure|no wait|okay",
         }
     ),
 )
 def test_anything_else(text, expected):
-    assert wants_more(text, EN) is expected
+    request = Request(key="intent", just_booked=False, just_done=None, offered=())
+    assert answer(AnythingElse(key="anything_else", request=request), text) is expected

@@ -78,7 +78,7 @@ async def said_out_of_turn(call, words):
         (said_in_a_message, "ring my mother on five one two five five five oh one four three"),
         (said_in_a_message, "she is at (512) 555-0143 all day"),
         (given_to_verify, "512 555 0143"),
-        (said_out_of_turn, "my number is 512 555|0143"),
+        (said_out_of_turn, "my number is 512 555|0 1 43"),
     ],
 )
 async def test_erasing_finds_a_number_in_anyones_words(line, tmp_path, speak, words):

@@ -63,3 +63,15 @@ async def test_the_greeting_has_hints_from_the_directory(line):
 
 async def test_an_oversized_request_is_refused(line):
     assert (await post(line, "/voice", form={**FORM, "SpeechResult": "a" * 70_000})).status_code == 413
+
+
+@pytest.mark.parametrize(("model", "sent"), [("googlev2_telephony", True), ("deepgram_nova-3", False)])
+async def test_class_tokens_go_only_to_a_recogniser_that_takes_them(line, model, sent):
+    line.practice["speech_model"] = model
+    await line.restart()
+    call = await line.call()
+    await call.answer(intent="2", name="Dana Reyes", dob="01011950")
+    digits = call.phone.gather.hints
+    await call.answer(phone="5125550111#")
+    tokens = ["$OOV_CLASS_DIGIT_SEQUENCE", "$OOV_CLASS_ALPHANUMERIC_SEQUENCE"]
+    assert [*digits, *call.phone.gather.hints] == (tokens if sent else [])

@@ -57,7 +57,7 @@ class Verification:
         """Send a code and take it back. Returns the visit's id once its link is on its way."""
         call, channel = self._call, self.contact.channel
         count = CODE_DIGITS[channel]
-        listening = Listening(wait=SECONDS_TO_LOOK, pause=3, key_count=count)
+        listening = Listening(wait=SECONDS_TO_LOOK, pause=3, key_count=count, dictated="digits")
         question = Code(key="code", count=count, listening=listening, patience=SILENCES_TO_LOOK)
         while self._tries.wrong < MOST_WRONG_CODES:
             self._send_code()

@@ -1,9 +1,10 @@
 import pytest
 
-from speech.danger import Danger
+from speech.danger import Alarm, Danger
 from speech.intents import Intent
 from speech.locale import Locale
-from speech.meaning import Alarm, Meaning
+from speech.meaning import Meaning
+from tests.listening import heard, requests
 
 EN = Locale("en", "US")
 SKIN = ["Mole Check", "Acne", "Rash", "Full Skin Exam", "Follow-up"]
@@ -28,12 +29,12 @@ def meaning():
         ("", ()),
     ],
 )
-def test_requests(meaning, text, intents):
-    assert meaning.intents(text, EN) == intents
+def test_requests(text, intents):
+    assert requests(text) == intents
 
 
-def test_a_rule_raises_a_sure_alarm(meaning):
-    assert meaning.alarm("I have chest pain", EN) == Alarm(Danger.EMERGENCY, sure=True)
+def test_a_rule_raises_a_sure_alarm():
+    assert heard("I have chest pain", "intent").meant.alarm == Alarm(Danger.EMERGENCY, sure=True)
 
 
 @pytest.mark.parametrize(
@@ -50,8 +51,8 @@ def test_a_rule_raises_a_sure_alarm(meaning):
         ("my family would be happier if I just wasn't around", Danger.SELF_HARM),
     ],
 )
-def test_indirect_and_buried_dangers(meaning, text, danger):
-    assert meaning.alarm(text, EN).danger is danger
+def test_indirect_and_buried_dangers(text, danger):
+    assert heard(text, "intent").meant.alarm.danger is danger
 
 
 @pytest.mark.parametrize(
@@ -68,8 +69,8 @@ def test_indirect_and_buried_dangers(meaning, text, danger):
         "\x00 \ud800 ?",
     ],
 )
-def test_ordinary_talk_raises_no_alarm(meaning, text):
-    assert meaning.alarm(text, EN) is None
+def test_ordinary_talk_raises_no_alarm(text):
+    assert heard(text, "intent").meant.alarm is None
 
 
 @pytest.mark.parametrize(
@@ -105,8 +106,8 @@ def test_visit_reasons(meaning, text, names, expected):
         ("I need a refill", Intent.STAFF),
     ],
 )
-def test_courtesies_change_no_meaning_and_raise_no_alarm(meaning, request_, intent):
+def test_courtesies_change_no_meaning_and_raise_no_alarm(request_, intent):
     for opening in ("", "Hi, ", "Good morning, ", "Yes, ", "Um, ", "Okay, so "):
         for closing in ("", " please", ", thanks", " if I can", " if that's possible"):
             text = opening + request_ + closing
-            assert (meaning.intents(text, EN), meaning.alarm(text, EN)) == ((intent,), None), text
+            assert (requests(text), heard(text, "intent").meant.alarm) == ((intent,), None), text

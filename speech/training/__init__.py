@@ -1,0 +1,1 @@
+"""Builds the tagger from `sentences`. Only `make train` runs this, and only this needs torch."""

@@ -1,0 +1,129 @@
+"""Callers who explain, rule out, point and ask, instead of answering as the question expects."""
+
+import pytest
+
+from speech.labels import Role
+from speech.taggers import Tagging
+from speech.taggers.learned import LearnedTagger
+from tests.desk import Desk, add_account
+from tests.harness import KATHERINE, MOLE_CHECK, ROBERTS, STRANGER, at
+
+
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        ("the later one", 12),
+        ("the middle one, please", 11),
+        ("not the first two", 12),
+        ("Tuesday I'm at the vet and Thursday's no good either", 11),
+        ("four o'clock would be lovely", 11),
+        ("the second, no, sorry, the first one", 10),
+        ("as soon as possible", 10),
+    ],
+)
+async def test_an_offer_is_picked_by_description(line, words, day):
+    await (await line.at_offers()).answer(slot=words, confirm_booking="yes")
+    assert [start.day for start in line.starts()] == [day]
+
+
+async def test_a_day_that_is_ruled_out_is_said_back_and_never_offered(line):
+    call = await line.verified(MOLE_CHECK)
+    await call.answer(when="next week, but Wednesdays I look after my grandson")
+    assert "Nothing on a Wednesday." in call.heard
+    for _ in range(3):
+        assert "Wednesday" not in call.heard.replace("Nothing on a Wednesday.", "")
+        await call.answer(slot="none of those")
+
+
+async def test_a_limit_is_kept_without_being_named_as_one(line):
+    call = await line.verified(MOLE_CHECK)
+    await call.answer(when="I don't get off work until three", slot="1", confirm_booking="yes")
+    assert [start.hour >= 15 for start in line.starts()] == [True]
+
+
+@pytest.mark.parametrize(("reply", "is_wanted"), [("yes", True), ("no", False), ("2", False)])
+async def test_a_doubt_about_a_time_gets_a_narrow_question(line, monkeypatch, reply, is_wanted):
+    call, tag = await line.verified(MOLE_CHECK), LearnedTagger.tag
+
+    def torn(tagger, text, asked):
+        tagging = tag(tagger, text, asked)
+        for mark in tagging.marks:
+            mark.roles.update(dict.fromkeys(Role, 0.0) | {Role.WANTED: 0.55, Role.REFUSED: 0.45})
+        return Tagging(tagging.acts, tagging.marks)
+
+    monkeypatch.setattr(LearnedTagger, "tag", torn)
+    await call.answer(when="Wednesday")
+    assert call.heard == "You said Wednesday. Is that a good time for you?"
+    await call.answer(when=reply, slot="1", confirm_booking="yes")
+    assert [start.weekday() == 2 for start in line.starts()] == [is_wanted]
+
+
+@pytest.mark.parametrize(
+    ("words", "day"), [("two weeks after that", 19), ("the same day next week", 12), ("the day after", 6)]
+)
+async def test_a_new_time_counts_from_the_visit_being_moved(line, words, day):
+    call = await line.as_robert("I need to move my Thursday appointment")
+    await call.answer(when=words, slot="1", confirm_booking="yes", confirm_cancel="yes")
+    assert {start.day for start in line.starts(*ROBERTS)} == {10, day}
+
+
+async def test_a_question_with_no_answer_is_admitted_and_is_no_strike(line):
+    call = await line.at_offers()
+    for _ in range(4):
+        await call.answer(slot="can I bring my dog in with me?")
+        assert "I don't have that information" in call.heard
+    await call.answer(slot="Thursday", confirm_booking="yes")
+    assert line.starts() == [at(12, 15, 30)]
+
+
+async def test_asking_whether_new_patients_are_taken_registers_nobody(line):
+    call = await (await line.call(STRANGER)).answer(intent="are you taking on new patients at the moment?")
+    assert ("we take new patients" in call.heard, call.asking) == (True, "anything_else")
+
+
+async def test_advice_to_have_something_taken_out_is_no_cancellation(line):
+    call = await line.call()
+    await call.answer(intent="the hearing aid guy said I should get the wax taken out")
+    assert call.asking == "existing_patient"
+
+
+async def test_a_birth_date_given_too_soon_is_no_answer_to_whether_they_have_been_seen(line):
+    call = await line.call()
+    await call.answer(intent=MOLE_CHECK, existing_patient="June, no hang on, November 4th 1958")
+    await call.answer(existing_patient="I have yes, years now", name=KATHERINE["name"])
+
+
+async def test_a_name_and_a_birth_date_are_found_among_other_words(line):
+    call = await line.call()
+    await call.answer(
+        intent="2",
+        name="You'll have it as Whitfield, and my first name's Katherine.",
+        dob="November the 14th, oh, listen to me, the 4th, 1958.",
+    )
+    assert "Thanks, Katherine." in call.heard
+
+
+async def test_a_message_can_be_spoken_at_the_offer_to_take_one(line):
+    line.practice["hours"] = ["Sat 9-12"]
+    await line.restart()
+    words = "tell the nurse the cream is not helping and I need something stronger"
+    call = await line.call()
+    await call.answer(intent="0", confirm_message=words, name="Katherine Whitfield", confirm_caller_id="yes")
+    assert [task.details for task in await line.tasks()] == [words]
+
+
+async def test_words_are_interpreted_once_however_often_the_flow_runs(line, monkeypatch):
+    tagged, tag = [], LearnedTagger.tag
+    monkeypatch.setattr(LearnedTagger, "tag", lambda *given: tagged.append(given[1]) or tag(*given))
+    call = await line.at_offers(send_twice="sequential")
+    await call.answer(slot="Thursday", confirm_booking="yes")
+    assert tagged == [text for speaker, text in call.phone.transcript if speaker == "caller"]
+
+
+async def test_staff_see_what_each_answer_was_taken_to_mean(line):
+    call = await line.verified(MOLE_CHECK)
+    await call.answer(when="any day but Friday")
+    await add_account(line)
+    desk = Desk(line)
+    await desk.log_in()
+    assert "time: not “Friday”" in await desk.read(f"/calls/{call.phone.sid}")

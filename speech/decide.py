@@ -15,7 +15,7 @@ from speech.meaning.examples import NO_REQUEST
 from speech.taggers import Tagger, Tagging
 
 LIKELY, SURE = 0.5, 0.7
-POSSIBLE_DANGER = 0.2
+POSSIBLE_DANGER, CERTAIN_DANGER = 0.2, 0.999
 LIKELY_REQUEST = 0.3
 STOCK_WORDING = 0.3
 SMALL_TALK_LEAD = 0.1
@@ -68,10 +68,15 @@ class Interpreter:
         )
         return with_dictation(meant, text, asked, locale)
 
+    def alarm(self, text: str, locale: Locale) -> Alarm | None:
+        """In words that answer no question, such as a text message."""
+        return self._alarm(text, locale, self._tagger.tag(text, Asked.OPEN))
+
     def _alarm(self, text: str, locale: Locale, tagging: Tagging) -> Alarm | None:
-        """The tagger can lower the bar, but never clear an alarm: it is sometimes sure, and wrong."""
-        suspected = any(tagging.acts[Act(danger)] >= POSSIBLE_DANGER for danger in Danger)
-        return self._meaning.alarm(text, locale, suspected=suspected)
+        """The tagger can raise one, but never clear one: it is sometimes sure that all is well, and wrong."""
+        chance, danger = max((tagging.acts[Act(danger)], danger) for danger in Danger)
+        alarm = self._meaning.alarm(text, locale, suspected=chance >= POSSIBLE_DANGER)
+        return alarm or (Alarm(danger, sure=False) if chance >= CERTAIN_DANGER else None)
 
     def _language(self, text: str, locale: Locale, may_switch: bool) -> Locale | None:
         """A cry for help in another language changes it whatever was asked."""

@@ -62,6 +62,8 @@ def picked(picks: Sequence[Pick], listed: Sequence[T], fitting: Sequence[T]) -> 
     refused = [each for pick in picks if pick.role is Role.REFUSED for each in _at(pick, listed)]
     left = [each for each in fitting if each not in refused]
     wanted = [pick for pick in picks if pick.role is Role.WANTED]
+    if not wanted and any((pick.place, pick.role) == (Place.OTHER, Role.REFUSED) for pick in picks):
+        return []
     chosen = [each for pick in wanted for each in _counted(pick, listed, left) or left[_SLICES[pick.place]]]
     return [each for each in left if each in chosen] if wanted else left
 

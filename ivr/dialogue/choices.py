@@ -15,7 +15,7 @@ from speech.choices import Browse, match_names, read_browse, read_position
 from speech.consent import gives_consent, has_reservation, read_consent
 from speech.cues import leading_yes_no, refuses
 from speech.enquiries import is_question
-from speech.interpretation import Act, Field
+from speech.interpretation import Act
 from speech.positions import picked
 from speech.yesno import read_yes_no
 
@@ -23,8 +23,6 @@ T = TypeVar("T")
 
 MORE_KEY = "9"
 TURNS_DOWN = (Browse.NONE, Browse.LATER, Browse.EARLIER, Browse.OTHER_DAY, Browse.MORE)
-ALMOST_YES = "almost yes"
-NEW_PATIENT = (Field.PATIENT, Field.FIRST, Field.LAST, Field.BORN)
 YES_NO_KEYS = {"1": True, "2": False}
 
 
@@ -91,24 +89,12 @@ class ReadBack(YesNo):
 
     def read(self, heard: Heard, attempt: Attempt) -> bool | Partly | None:
         answer = YES_NO_KEYS.get(heard.keys) if heard.keys else self._read_speech(heard, attempt.stated)
-        if answer is None and self._sounds_like_yes(heard):
-            return Partly(ALMOST_YES)
         # After "hold on", an "okay" may only mean "I'm back", so the details are read again.
         return Partly(heard.turn) if answer and not attempt.stated else answer
 
-    def prompt(self, attempt: Attempt) -> Phrase:
-        question = super().prompt(attempt)
-        return Phrase.of("list.to_be_sure", question=question) if attempt.part == ALMOST_YES else question
-
-    def leftover(self, heard: Heard, answer: bool | Partly) -> str:
-        """The "somebody else" of "book it before somebody else does" asks for no other doctor."""
-        return "" if answer == Partly(ALMOST_YES) else super().leftover(heard, answer)
-
-    def _sounds_like_yes(self, heard: Heard) -> bool:
-        """The tagger's word is no consent, but it earns a plain question in place of an apology."""
-        meant = heard.meant
-        adds = meant.unexplained or any(each.field in NEW_PATIENT for each in meant.mentions)
-        return meant.acts == (Act.YES,) and not adds and not self.contradicts(heard)
+    def apology(self, heard: Heard) -> Phrase:
+        """The tagger's yes is no consent, but the caller was heard."""
+        return Phrase.of("repair.to_be_sure") if heard.meant.acts == (Act.YES,) else super().apology(heard)
 
     def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
         return not self._read_speech(heard, attempt.stated)

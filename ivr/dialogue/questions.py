@@ -101,6 +101,10 @@ class Question(ABC, Generic[T]):
     def read(self, heard: Heard, attempt: Attempt) -> T | Partly | None:
         """Read a direct answer. None is a miss."""
 
+    def apology(self, heard: Heard) -> Phrase:
+        """What is said before the question is put again, after a miss."""
+        return Phrase("repair.miss", variant=bool(heard.keys))
+
     def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
         """Whether an answer that came with a side question must wait until the caller has heard the reply."""
         return False

@@ -236,7 +236,7 @@ class Turn(Generic[S]):
                 return
             asking.misses += 1
             self.effects.stumbled_at = asking.key
-            self._repair.apology = Phrase("repair.miss", variant=bool(heard.keys))
+            self._repair.apology = asked.question.apology(heard)
         question = asked.question
         if max(asking.misses, asking.silences) >= question.tries:
             self._repair.apology = None

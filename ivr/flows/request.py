@@ -94,7 +94,7 @@ class Request(Question[Intent]):
             return [Intent.STAFF]
         if self.just_done and means_one_more(text, locale):
             return [spot_intent_about_it(text, locale) or self.just_done]
-        if was_cut_off(text, locale) or is_for_another(text, locale):
+        if was_cut_off(text, locale) or (is_for_another(text, locale) and not heard.meant.does(Act.STAFF)):
             return [Intent.BOOK]
         books = cannot_wait(text, locale) or mentions_details(heard, self.listening.hints)
         return heard.meant.requests or ([Intent.BOOK] if books else [])

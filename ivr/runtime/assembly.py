@@ -106,7 +106,7 @@ class Runtime:
             self.database, self.worker, self._line_for, Listener(interpreter), practice, clock
         )
         self.transfers = Transfers(calls, practice, settings.twilio_phone_number)
-        reader = TextReader(self._meaning, practice.locales)
+        reader = TextReader(self._meaning, practice.locales, interpreter.alarm)
         self.texts = Texts(self.database, outbox, replies, self.worker, reader, practice, clock)
 
     @asynccontextmanager

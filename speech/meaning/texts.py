@@ -1,7 +1,7 @@
 """What a text message means. Unlike a call, it does not say which language it is in."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
@@ -48,7 +48,10 @@ class TextReading:
 
 
 class TextReader:
-    def __init__(self, meaning: Meaning, locales: Sequence[Locale]) -> None:
+    def __init__(
+        self, meaning: Meaning, locales: Sequence[Locale], screen: Callable[[str, Locale], Alarm | None]
+    ) -> None:
+        self._screen = screen
         self._meaning = meaning
         self._locales = locales
         for locale in locales:
@@ -72,7 +75,7 @@ class TextReader:
             danger = spot_danger(without_advice(text, each) if kind is TextKind.AUTOMATIC else text, each)
             if danger or cries_for_help(text, each):
                 return TextReading(kind, each, Alarm(danger or Danger.EMERGENCY, sure=True))
-        return TextReading(kind, locale, None if is_machine else self._meaning.alarm(text, locale))
+        return TextReading(kind, locale, None if is_machine else self._screen(text, locale))
 
     def _kind(self, text: str, locale: Locale) -> TextKind:
         scores = self._meaning.text_scores(text, locale) if plain(text) else {}

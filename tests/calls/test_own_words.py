@@ -106,7 +106,7 @@ async def test_a_name_and_a_birth_date_are_found_among_other_words(line):
 async def test_a_message_can_be_spoken_at_the_offer_to_take_one(line):
     line.practice["hours"] = ["Sat 9-12"]
     await line.restart()
-    words = "tell the nurse the cream is not helping and I need something stronger"
+    words = "tell the nurse that the pharmacy never got my refill for the cream"
     call = await line.call()
     await call.answer(intent="0", confirm_message=words, name="Katherine Whitfield", confirm_caller_id="yes")
     assert [task.details for task in await line.tasks()] == [words]
@@ -127,3 +127,11 @@ async def test_staff_see_what_each_answer_was_taken_to_mean(line):
     desk = Desk(line)
     await desk.log_in()
     assert "time: not “Friday”" in await desk.read(f"/calls/{call.phone.sid}")
+
+
+async def test_a_yes_that_only_the_tagger_hears_is_asked_again_without_an_apology(line):
+    call = await line.at_read_back()
+    await call.answer(confirm_booking="music to my ears")
+    assert (call.heard.startswith("Just to be sure."), line.starts()) == (True, [])
+    await call.answer(confirm_booking="yes")
+    assert line.starts() == [at(12, 15, 30)]

@@ -16,7 +16,7 @@ from speech.meaning.glossary import glossed
 from speech.patients import spot_patient
 from speech.people import read_age, spot_age
 from speech.places import read_city
-from tests.listening import answer, requests
+from tests.listening import answer, interpreter, requests
 
 SPANISH = Locale("es", "US")
 NOW = datetime(2026, 3, 3, 9)  # A Tuesday.
@@ -99,7 +99,7 @@ def test_a_no_before_a_comma_denies_nothing_after_it():
     ],
 )
 def test_dangers(words, danger):
-    alarm = Meaning.load().alarm(words, SPANISH)
+    alarm = interpreter().alarm(words, SPANISH)
     assert (alarm and alarm.danger) is danger
 
 

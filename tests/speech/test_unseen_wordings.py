@@ -6,6 +6,7 @@ from speech.consent import gives_consent
 from speech.danger import read_emergency_answer
 from speech.locale import Locale
 from speech.meaning import Meaning, TextKind, TextReader
+from tests.listening import interpreter
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")
 VISIT = "That's a Mole Check with Priya Raman at Mueller Office, on Thursday, "
@@ -41,5 +42,5 @@ def test_no_answer_to_the_emergency_check_is_taken_for_its_opposite():
 
 
 def test_no_opt_out_is_missed():
-    reader = TextReader(Meaning.load(), (ENGLISH, SPANISH))
+    reader = TextReader(Meaning.load(), (ENGLISH, SPANISH), interpreter().alarm)
     assert [text for text in wordings("opt_out") if reader.read(text).kind is not TextKind.STOP] == []

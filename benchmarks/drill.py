@@ -20,13 +20,13 @@ from benchmarks.audit import WRITES, audit
 from benchmarks.crowd import TASKS, YESES, new_errand, run_errand
 from benchmarks.havoc import Balancer, Havoc
 from ivr.clock import system_clock
-from ivr.logs import configure_logging
+from ivr.config.settings import Settings
+from ivr.observe.logs import configure_logging
 from ivr.runtime.switchboard import SECONDS_A_DAY
 from ivr.sandbox import doctorsa, rsi
 from ivr.sandbox.twilio import MessageFault
 from ivr.sandbox.world import PUBLIC_URL, World
 from ivr.services.staff.operations import TellStaff
-from ivr.settings import Settings
 from ivr.storage.tables import calls as call_rows
 from ivr.storage.tables import jobs
 from ivr.storage.tasks import TaskStore

@@ -31,11 +31,11 @@ from benchmarks.crowd import (
     run_errand,
 )
 from ivr.clock import system_clock
-from ivr.logs import configure_logging
+from ivr.config.settings import Settings
+from ivr.observe.logs import configure_logging
 from ivr.sandbox.rsi import seed
 from ivr.sandbox.world import World
 from ivr.services.staff.accounts import Accounts
-from ivr.settings import Settings
 from ivr.storage.daily_counts import DailyCounts
 from tests.desk import PASSWORD, Desk
 from tests.postgres import Postgres

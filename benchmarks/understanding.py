@@ -16,21 +16,21 @@ from importlib.resources import files
 from pathlib import Path
 
 from ivr.dialogue import Attempt, Heard, Manner
-from ivr.flows.directory_choices import ReasonChoice, directory_choice
-from ivr.flows.fields import BirthDate, FullName
-from ivr.flows.request import Request
-from ivr.flows.wishes import When
+from ivr.flows.booking.wishes import When
+from ivr.flows.questions.directory_choices import ReasonChoice, directory_choice
+from ivr.flows.questions.fields import BirthDate, FullName
+from ivr.flows.questions.request import Request
 from ivr.services.rsi.models import Entry
-from speech.choices import Detail
-from speech.commands import read_command
 from speech.decide import Interpreter
-from speech.enquiries import read_topics
 from speech.labels import Asked
 from speech.locale import Locale
-from speech.meaning import Meaning
-from speech.patients import spot_patient
+from speech.matching.choices import Detail
+from speech.matching.commands import read_command
+from speech.matching.enquiries import read_topics
+from speech.matching.meaning import Meaning
+from speech.matching.patients import spot_patient
 from speech.taggers.learned import shipped_tagger
-from speech.words import LONGEST_UTTERANCE
+from speech.text.words import LONGEST_UTTERANCE
 
 UTTERANCES = 1000
 LOCALE = Locale("en", "US")

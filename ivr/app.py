@@ -7,16 +7,16 @@ from contextlib import asynccontextmanager
 import httpx
 from fastapi import FastAPI
 
+from ivr.channels.signed import SignedForms
+from ivr.channels.sms import sms_routes
+from ivr.channels.voice import VoiceRoutes
 from ivr.clock import Clock, system_clock
+from ivr.config.practice import Practice
+from ivr.config.settings import Settings, load_practice, load_settings
 from ivr.console import console_routes
-from ivr.logs import configure_logging
-from ivr.monitoring import monitoring_routes
-from ivr.practice import Practice
+from ivr.observe.logs import configure_logging
+from ivr.observe.monitoring import monitoring_routes
 from ivr.runtime.assembly import Runtime
-from ivr.settings import Settings, load_practice, load_settings
-from ivr.webhooks.signed import SignedForms
-from ivr.webhooks.sms import sms_routes
-from ivr.webhooks.voice import VoiceRoutes
 
 LARGEST_REQUEST_BYTES = 64 * 1024
 ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from speech.cues import language_asked_for
-from speech.danger import Alarm, Danger, spot_danger
 from speech.grounding import read_marks, with_dictation
-from speech.intents import Intent, ruled_out, spot_intent
+from speech.guards.danger import Alarm, Danger, spot_danger
 from speech.interpretation import Interpretation
 from speech.labels import Act, Asked
 from speech.locale import Locale
-from speech.meaning import Meaning
-from speech.meaning.examples import NO_REQUEST
+from speech.matching.cues import language_asked_for
+from speech.matching.intents import Intent, ruled_out, spot_intent
+from speech.matching.meaning import Meaning
+from speech.matching.meaning.examples import NO_REQUEST
 from speech.taggers import Tagger, Tagging
 
 LIKELY, SURE = 0.5, 0.7

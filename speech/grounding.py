@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from speech.emails import read_email
 from speech.interpretation import Interpretation, Mention
 from speech.labels import Asked, Field, Role
 from speech.locale import Locale
-from speech.names import Name, read_name, read_only_name
-from speech.positions import Pick, read_place
-from speech.spelling import read_spelling
 from speech.taggers import Marked, Tagging
-from speech.when.clauses import UNWISHED, is_understood, is_unexplained
-from speech.when.gathering import gather
-from speech.when.said import TimeSaid
+from speech.values.emails import read_email
+from speech.values.names import Name, read_name, read_only_name
+from speech.values.positions import Pick, read_place
+from speech.values.spelling import read_spelling
+from speech.values.when.clauses import UNWISHED, is_understood, is_unexplained
+from speech.values.when.gathering import gather
+from speech.values.when.said import TimeSaid
 
 SURE_WISH, SURE_ROLE = 0.65, 0.8
 MOST_GARBLED_LETTERS = 2

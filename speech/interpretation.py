@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from speech.danger import Alarm
-from speech.intents import Intent
+from speech.guards.danger import Alarm
 from speech.labels import Act, Field, Role
 from speech.locale import Locale
-from speech.names import Name
-from speech.positions import Pick
-from speech.when.said import TimeSaid
-from speech.words import plain
+from speech.matching.intents import Intent
+from speech.text.words import plain
+from speech.values.names import Name
+from speech.values.positions import Pick
+from speech.values.when.said import TimeSaid
 
 __all__ = ["Act", "Field", "Interpretation", "Mention", "Role"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ivr.logs import configure_logging
+from ivr.observe.logs import configure_logging
 from ivr.runtime import exchange
 from ivr.sandbox.faults import Faults
 from ivr.sandbox.world import ShiftedClock

@@ -7,7 +7,7 @@ from ivr.dialogue import Attempt, Heard, Manner
 from ivr.flows.listening import kind_of
 from speech.decide import Interpreter
 from speech.locale import Locale
-from speech.meaning import Meaning
+from speech.matching.meaning import Meaning
 from speech.taggers.learned import shipped_tagger
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from phonenumbers import SUPPORTED_REGIONS
 
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 from ivr.sandbox.world import PRACTICE
 from ivr.wording.overrides import placeholders
 from ivr.wording.sentences import Wording, sentences

@@ -11,7 +11,7 @@ from urllib.parse import unquote_plus
 import structlog
 from sqlalchemy import select
 
-from ivr.logs import configure_logging
+from ivr.observe.logs import configure_logging
 from ivr.sandbox.rsi import Fault, seed
 from ivr.sandbox.world import LINE_NUMBER, PUBLIC_URL
 from ivr.storage.tables import metadata

@@ -1,6 +1,6 @@
 import pytest
 
-from ivr.settings import SettingsError, load_practice, load_settings
+from ivr.config.settings import SettingsError, load_practice, load_settings
 
 PRACTICE = (
     'name = "Oak Street"\ntimezone = "America/Chicago"\ncountry = "us"\ntransfer_number = "(512) 555-0199"\n'

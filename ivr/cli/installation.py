@@ -9,9 +9,9 @@ import typer
 from sqlalchemy.exc import DatabaseError
 
 from ivr.clock import system_clock
-from ivr.logs import configure_logging
-from ivr.practice import Practice
-from ivr.settings import Settings, SettingsError, load_practice, load_settings
+from ivr.config.practice import Practice
+from ivr.config.settings import Settings, SettingsError, load_practice, load_settings
+from ivr.observe.logs import configure_logging
 from ivr.storage.database import Database, WrongKey
 
 

@@ -35,7 +35,7 @@ def call(
 
 
 def _try_out(session: Coroutine[None, None, None]) -> None:
-    from speech.meaning import ModelUnavailable
+    from speech.matching.meaning import ModelUnavailable
 
     try:
         with suppress(KeyboardInterrupt):

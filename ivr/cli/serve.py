@@ -14,7 +14,7 @@ def serve(
     """Take real calls. Creates or migrates the database first."""
     import uvicorn
 
-    from speech.meaning import Meaning, ModelUnavailable
+    from speech.matching.meaning import Meaning, ModelUnavailable
 
     async def prepare_database() -> None:
         async with open_database(settings, create=True):

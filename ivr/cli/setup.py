@@ -32,7 +32,7 @@ def init() -> None:
 
 def check() -> None:
     """Test the settings against the real services, without writing or sending anything."""
-    from ivr.checks import Checks, Finding
+    from ivr.config.checks import Checks, Finding
 
     keep_logs_quiet()
     settings, practice = installation()
@@ -91,7 +91,7 @@ def fallback(texts: Annotated[bool, typer.Option("--texts", help="For texts, not
     Paste it into a TwiML Bin in the Twilio console, set TWILIO_FALLBACK_URL (or TWILIO_SMS_FALLBACK_URL)
     to the Bin's URL, and run `ivr connect`.
     """
-    from ivr.webhooks.twiml import Twiml
+    from ivr.channels.twiml import Twiml
 
     settings, practice = installation()
     twiml = Twiml(practice)

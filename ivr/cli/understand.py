@@ -23,7 +23,7 @@ def understand(
     from pydantic import ValidationError
 
     from ivr.cli.utterances import KINDS, Utterance
-    from speech.meaning import ModelUnavailable
+    from speech.matching.meaning import ModelUnavailable
 
     def show(line: str, where: str) -> bool:
         try:

@@ -16,7 +16,7 @@ from ivr.storage.audit import Audit
 from ivr.storage.database import Database, WrongKey
 from ivr.storage.retention import Retention
 from ivr.storage.upkeep import NotEmpty, copy, is_whole, reseal
-from speech.phones import to_e164
+from speech.values.phones import to_e164
 
 
 def backup(file: Annotated[Path, typer.Argument(help="A file that does not exist yet.")]) -> None:

@@ -9,22 +9,22 @@ from typing import Literal, Self, get_args
 from pydantic import BaseModel, Field, JsonValue, field_validator, model_validator
 
 from ivr.dialogue import Attempt, Heard, Manner
-from ivr.flows.fields import BirthDate
+from ivr.flows.booking.wishes import When
 from ivr.flows.listening import kind_of
-from ivr.flows.wishes import When
-from speech.codes import read_code
-from speech.consent import read_consent
+from ivr.flows.questions.fields import BirthDate
 from speech.decide import Interpreter
 from speech.describing import describe
-from speech.enquiries import read_topics
+from speech.guards.consent import read_consent
 from speech.locale import Locale, languages
-from speech.meaning import Meaning
-from speech.name_matching import sounds_like
-from speech.names import Name
-from speech.phones import read_phone
+from speech.matching.enquiries import read_topics
+from speech.matching.meaning import Meaning
+from speech.matching.name_matching import sounds_like
 from speech.taggers.learned import shipped_tagger
-from speech.when import Wish
-from speech.words import LONGEST_UTTERANCE
+from speech.text.words import LONGEST_UTTERANCE
+from speech.values.codes import read_code
+from speech.values.names import Name
+from speech.values.phones import read_phone
+from speech.values.when import Wish
 
 Kind = Literal["intent", "yesno", "dob", "when", "name", "spelling", "phone", "code", "email"]
 KINDS = get_args(Kind)

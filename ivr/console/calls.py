@@ -17,7 +17,7 @@ from ivr.runtime.assembly import Runtime
 from ivr.runtime.saved import Said
 from ivr.storage.history import History, PastCall
 from ivr.storage.tasks import TaskStore
-from speech.phones import to_e164
+from speech.values.phones import to_e164
 
 CALLS_A_PAGE = 50
 SEARCH = "console search"

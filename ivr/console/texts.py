@@ -5,7 +5,7 @@ from fastapi import Response
 from ivr.console.pages import Pages, Visit
 from ivr.runtime.assembly import Runtime
 from ivr.storage.messages import MessageStore, NumberFact
-from speech.phones import to_e164
+from speech.values.phones import to_e164
 
 NOT_A_NUMBER = "That is not a whole phone number, so nothing has changed. Include the area code."
 

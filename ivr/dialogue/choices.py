@@ -10,14 +10,14 @@ from ivr.dialogue.events import Heard
 from ivr.dialogue.phrases import Phrase
 from ivr.dialogue.questions import Attempt, Listening, Manner, Partly, Question
 from ivr.dialogue.values import Value
-from speech.afterthoughts import before_addition
-from speech.choices import Browse, match_names, read_browse, read_position
-from speech.consent import gives_consent, has_reservation, read_consent
-from speech.cues import leading_yes_no, refuses
-from speech.enquiries import is_question
+from speech.guards.consent import gives_consent, has_reservation, read_consent
 from speech.interpretation import Act
-from speech.positions import picked
-from speech.yesno import read_yes_no
+from speech.matching.choices import Browse, match_names, read_browse, read_position
+from speech.matching.cues import leading_yes_no, refuses
+from speech.matching.enquiries import is_question
+from speech.matching.yesno import read_yes_no
+from speech.text.afterthoughts import before_addition
+from speech.values.positions import picked
 
 T = TypeVar("T")
 

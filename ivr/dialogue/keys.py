@@ -5,8 +5,8 @@ from typing import Any
 from ivr.dialogue.events import Heard
 from ivr.dialogue.questions import Attempt, Question
 from ivr.dialogue.record import Asking
-from speech.commands import Command
-from speech.numbers import dictated_words
+from speech.matching.commands import Command
+from speech.values.numbers import dictated_words
 
 START_AGAIN = "*"
 KEY_COMMANDS = {"0": Command.PERSON, START_AGAIN: Command.REPEAT}

@@ -11,7 +11,7 @@ from ivr.dialogue.events import Heard
 from ivr.dialogue.phrases import Phrase
 from ivr.dialogue.record import Scope
 from ivr.dialogue.values import Value, decode, encode
-from speech.afterthoughts import afterthought
+from speech.text.afterthoughts import afterthought
 
 T = TypeVar("T")
 P = TypeVar("P")

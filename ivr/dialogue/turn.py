@@ -22,9 +22,9 @@ from ivr.dialogue.script import GOODBYE, PERSON, STUCK, Script, SideQuestion
 from ivr.dialogue.speaker import Repair, Speaker, attempt_at
 from ivr.dialogue.stops import Ends, NeedsAnswer, NeedsResult, RunAgain, Stop
 from ivr.dialogue.values import encode
-from speech.afterthoughts import afterthought
-from speech.commands import Command, read_command
 from speech.interpretation import Act
+from speech.matching.commands import Command, read_command
+from speech.text.afterthoughts import afterthought
 
 S = TypeVar("S")
 

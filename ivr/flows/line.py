@@ -5,11 +5,11 @@ from datetime import date, datetime
 from enum import StrEnum, auto
 
 from ivr import dialogue
+from ivr.config.practice import Practice, emergency_number_in
 from ivr.dialogue import Note, Record, Scope
-from ivr.practice import Practice, emergency_number_in
 from ivr.services.rsi.models import Ability, Directory, Patient, Person
-from speech.intents import Intent
-from speech.meaning import Meaning
+from speech.matching.intents import Intent
+from speech.matching.meaning import Meaning
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,24 @@ from typing import NoReturn
 
 from ivr.dialogue import Failed, Heard, Note, Scope, Script, SideQuestion
 from ivr.dialogue.script import GOODBYE, PERSON, STUCK
-from ivr.flows import appointments, book, info, move, opt_out, recap, safety, update
-from ivr.flows.desk import HANDOVER, give_up, to_desk
-from ivr.flows.handover import hand_over
-from ivr.flows.language import language_wanted, offer_other_language
+from ivr.flows.appointments import existing as appointments
+from ivr.flows.appointments import move
+from ivr.flows.asides import info, opt_out, recap, safety
+from ivr.flows.asides.language import language_wanted, offer_other_language
+from ivr.flows.booking import book
 from ivr.flows.line import OPENINGS, Call, Line, Outcome
-from ivr.flows.message import notice_extension
-from ivr.flows.patient import follow_patient
-from ivr.flows.request import ask_request, notice_details, notice_next_request
+from ivr.flows.patients import update
+from ivr.flows.patients.patient import follow_patient
+from ivr.flows.questions.request import ask_request, notice_details, notice_next_request
+from ivr.flows.staff.desk import HANDOVER, give_up, to_desk
+from ivr.flows.staff.handover import hand_over
+from ivr.flows.staff.message import notice_extension
 from ivr.flows.video.book import notice_price_question, video_visit
 from ivr.flows.video.call_back import calls_about_video_visit
 from ivr.services.rsi.models import BOOKING, CANCELLING, CONFIRMING, LOOKING_UP, MOVING, UPDATING
 from ivr.services.rsi.operations import LoadDirectory
-from speech.cues import withdraws
-from speech.intents import Intent
+from speech.matching.cues import withdraws
+from speech.matching.intents import Intent
 
 NEVER_MIND = "never mind"
 GREETED = Note("greeted", bool, Scope.CALL)

@@ -10,10 +10,11 @@ import httpx
 import structlog
 
 from ivr.clock import Clock
-from ivr.desk_hours import next_open
+from ivr.config.desk_hours import next_open
+from ivr.config.practice import Practice
+from ivr.config.settings import Settings
 from ivr.dialogue import Failed
 from ivr.flows import Line
-from ivr.practice import Practice
 from ivr.runtime.aftercare import Aftercare
 from ivr.runtime.dropped_calls import DroppedCalls
 from ivr.runtime.listener import Listener
@@ -33,7 +34,6 @@ from ivr.services.reminders.replies import Replies
 from ivr.services.reminders.sending import Reminders
 from ivr.services.rsi.service import Rsi
 from ivr.services.staff.inbox import Inbox
-from ivr.settings import Settings
 from ivr.storage.calls import CallStore
 from ivr.storage.daily_counts import DailyCounts
 from ivr.storage.jobs import LEASE_SECONDS, JobStore
@@ -44,12 +44,12 @@ from ivr.storage.tallies import Tallies
 from ivr.storage.tasks import TaskStore
 from ivr.storage.video_visits import VideoVisitStore
 from ivr.wording import in_words
-from speech.addresses import place_of_zip
 from speech.decide import Interpreter
 from speech.labels import Asked
-from speech.meaning import Meaning, TextReader
+from speech.matching.meaning import Meaning, TextReader
 from speech.taggers.learned import shipped_tagger
-from speech.when import make_wish
+from speech.values.addresses import place_of_zip
+from speech.values.when import make_wish
 
 UPSTREAM_TIMEOUT = httpx.Timeout(15, connect=4)
 JOB_POLL_SECONDS = 1

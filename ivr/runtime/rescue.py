@@ -5,11 +5,11 @@ import asyncio
 import structlog
 
 from ivr.clock import Clock
-from ivr.desk_hours import next_open
+from ivr.config.desk_hours import next_open
+from ivr.config.practice import Practice
 from ivr.dialogue import Dial, HangUp
 from ivr.dialogue.replies import HOLD
 from ivr.flows import READ_BACKS
-from ivr.practice import Practice
 from ivr.runtime.worker import Worker
 from ivr.services.calls import ReportBreak
 from ivr.services.staff.operations import Concern, TellStaff

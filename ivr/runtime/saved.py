@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from ivr.dialogue import Ask, Heard, Record, Reply, Value
 from speech.describing import describe
-from speech.numbers import dictated_words
+from speech.values.numbers import dictated_words
 
 CODE_QUESTION = "code"
 CODE_LEFT_OUT = "(code)"

@@ -9,9 +9,9 @@ import structlog
 from sqlalchemy import Connection
 
 from ivr.clock import Clock
+from ivr.config.practice import Practice
 from ivr.dialogue import Event, HangUp, Heard, Record, Reply
 from ivr.flows import Line
-from ivr.practice import Practice
 from ivr.runtime.aftercare import schedule_wrap_up
 from ivr.runtime.exchange import Exchange, Overtaken
 from ivr.runtime.listener import Listener

@@ -7,8 +7,8 @@ from datetime import timedelta
 import structlog
 
 from ivr.clock import Clock
+from ivr.config.practice import Practice
 from ivr.dialogue import Operation
-from ivr.practice import Practice
 from ivr.runtime.worker import Worker
 from ivr.services.messaging.operations import Delivery, FallBack, PassOn, SetOptOut
 from ivr.services.messaging.outbox import Outbox
@@ -19,11 +19,11 @@ from ivr.storage.database import Database
 from ivr.storage.messages import MessageStore, NumberFact
 from ivr.storage.tallies import Tallies
 from ivr.wording import in_words
-from speech.danger import Danger
-from speech.emails import written_email
-from speech.meaning import TextKind, TextReader, TextReading
-from speech.phones import to_e164
-from speech.words import plain
+from speech.guards.danger import Danger
+from speech.matching.meaning import TextKind, TextReader, TextReading
+from speech.text.words import plain
+from speech.values.emails import written_email
+from speech.values.phones import to_e164
 
 # Sent alone by SMS, Twilio answers these itself, and forwards them too.
 STOP_WORDS = ("stop", "stopall", "unsubscribe", "cancel", "end", "quit", "revoke", "optout")

@@ -1,7 +1,7 @@
 """The staff end of a transfer, and calls that a desk forwards back to the line."""
 
+from ivr.config.practice import Practice
 from ivr.dialogue import Dial
-from ivr.practice import Practice
 from ivr.runtime.saved import SavedCall
 from ivr.storage.calls import CallStore, Transfer
 

@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from ivr.dialogue import Failed, Failure, Operation, Trouble, Value
 from ivr.dialogue.values import decode, encode
-from ivr.metrics import count_failure
+from ivr.observe.metrics import count_failure
 from ivr.services.jobs import Handlers, Later
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.storage.database import Database

@@ -14,14 +14,14 @@ from fastapi import FastAPI
 
 from ivr.app import create_app
 from ivr.clock import system_clock
-from ivr.logs import configure_logging
-from ivr.practice import Practice
+from ivr.config.practice import Practice
+from ivr.config.settings import Settings
+from ivr.observe.logs import configure_logging
 from ivr.runtime.assembly import Runtime
 from ivr.sandbox.doctorsa import DoctorsaSandbox
 from ivr.sandbox.network import Network
 from ivr.sandbox.rsi import RsiSandbox
 from ivr.sandbox.twilio import Messages, PhoneCall
-from ivr.settings import Settings
 
 PUBLIC_URL = "https://line.sandbox.test"
 DOCTORSA_URL = "https://doctorsa.sandbox.test"

@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 
-from ivr.settings import TWILIO_API, Settings
+from ivr.config.settings import TWILIO_API, Settings
 
 MESSAGING_API = "https://messaging.twilio.com"
 PAGE_SIZE = 1000

@@ -23,7 +23,7 @@ from ivr.storage.tables import (
     video_visits,
 )
 from speech.locale import Locale
-from speech.phones import mentions_number
+from speech.values.phones import mentions_number
 
 SECONDS_A_DAY = 24 * 3600
 IDS_AT_ONCE = 200

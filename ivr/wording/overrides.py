@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from string import Formatter
 
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 from ivr.wording.sentences import own_sentences, sentences
 
 

@@ -9,8 +9,8 @@ from importlib.resources import files
 from string import Formatter
 from typing import Any
 
+from ivr.config.practice import Practice
 from ivr.dialogue import Phrase
-from ivr.practice import Practice
 from ivr.wording.formats import Formats
 from speech.locale import Locale
 

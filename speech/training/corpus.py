@@ -8,7 +8,7 @@ from pathlib import Path
 
 from speech.labels import Act, Asked, Field, Role
 from speech.locale import languages
-from speech.meaning.examples import NO_REQUEST, read_examples
+from speech.matching.meaning.examples import NO_REQUEST, read_examples
 from speech.taggers.pieces import find_words
 
 FOLDER = Path(__file__).parent / "sentences"

@@ -7,7 +7,7 @@ from itertools import accumulate
 from speech.labels import Asked, Role
 from speech.taggers import Tagger
 from speech.training.corpus import Sentence
-from speech.when.clauses import UNWISHED
+from speech.values.when.clauses import UNWISHED
 
 
 def score(tagger: Tagger, sentences: Iterable[Sentence]) -> dict[Asked, list[bool]]:

@@ -11,9 +11,9 @@ from babel.dates import get_day_names, get_month_names
 
 from speech.labels import Field
 from speech.locale import Locale
-from speech.numbers import with_digits
+from speech.text.words import fold
 from speech.training.corpus import Sentence, Word
-from speech.words import fold
+from speech.values.numbers import with_digits
 
 FILLERS = {"en": ("um", "uh", "er", "well", "like"), "es": ("eh", "este", "pues", "em")}
 NAMES = (Field.FIRST, Field.LAST)

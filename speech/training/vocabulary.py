@@ -7,11 +7,11 @@ from importlib.resources import files
 from tokenizers import Tokenizer
 
 from speech.locale import languages
-from speech.meaning.model_files import find_model
-from speech.names import known_first_names
+from speech.matching.meaning.model_files import find_model
 from speech.taggers.pieces import Pieces, find_words
+from speech.text.words import fold
 from speech.training.corpus import Sentence
-from speech.words import fold
+from speech.values.names import known_first_names
 
 COMMONEST_PIECES = 6000
 """These can spell any word, in pieces that the encoder knows well."""

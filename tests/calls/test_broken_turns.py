@@ -7,20 +7,20 @@ import pytest
 from pydantic import create_model
 from sqlalchemy import update
 
+from ivr.config.settings import Settings
 from ivr.dialogue import Heard
 from ivr.dialogue.replies import HOLD
 from ivr.runtime.exchange import Exchange
 from ivr.runtime.switchboard import Webhook
 from ivr.sandbox.rsi import Fault
 from ivr.services.rsi import operations
-from ivr.settings import Settings
 from ivr.storage.tables import calls
 from tests.harness import DESK, ROBERTS, at
 
 
 @pytest.fixture
 def short_turns(monkeypatch):
-    monkeypatch.setattr("ivr.webhooks.voice.LONGEST_TURN_SECONDS", 0.5)
+    monkeypatch.setattr("ivr.channels.voice.LONGEST_TURN_SECONDS", 0.5)
 
 
 @asynccontextmanager

@@ -9,8 +9,8 @@ from ivr.dialogue.turn import MOST_ANSWERS
 from ivr.sandbox.twilio.webhook import send
 from ivr.sandbox.world import AUTH_TOKEN, LINE_NUMBER, PUBLIC_URL
 from ivr.storage.tables import calls, numbers
-from speech.danger import Alarm, Danger
 from speech.decide import Interpreter
+from speech.guards.danger import Alarm, Danger
 from tests.harness import DESK, KATHERINE_PHONE, MOLE_CHECK, NEW_PATIENT, STRANGER, at
 
 

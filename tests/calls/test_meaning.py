@@ -1,8 +1,8 @@
 import pytest
 
 from speech import decide
-from speech.danger import Alarm, Danger
-from speech.intents import Intent
+from speech.guards.danger import Alarm, Danger
+from speech.matching.intents import Intent
 from tests.harness import DESK, KATHERINE, ROBERTS, at
 
 

@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 from sqlalchemy import select
 
-from ivr.logs import configure_logging
+from ivr.observe.logs import configure_logging
 from ivr.sandbox.doctorsa import Fault
 from ivr.storage.tables import calls
 from tests import contract

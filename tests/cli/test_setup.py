@@ -8,10 +8,10 @@ import pytest
 from typer.testing import CliRunner
 
 from ivr.cli import main
+from ivr.config.settings import load_practice
 from ivr.sandbox.twilio import twiml
 from ivr.sandbox.twilio.numbers import Numbers
 from ivr.sandbox.world import ACCOUNT_SID, AUTH_TOKEN, LINE_NUMBER, World
-from ivr.settings import load_practice
 from tests.harness import DESK
 from tests.servers import Server, served
 

@@ -3,7 +3,7 @@ from datetime import date
 import httpx
 import pytest
 
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 from ivr.sandbox.network import Network
 from ivr.sandbox.rsi import Fault, RsiSandbox
 from ivr.sandbox.world import PRACTICE

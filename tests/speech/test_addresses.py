@@ -1,6 +1,7 @@
 import pytest
 
-from speech.addresses import (
+from speech.locale import Locale
+from speech.values.addresses import (
     AddressParts,
     place_of_zip,
     read_address,
@@ -8,7 +9,6 @@ from speech.addresses import (
     read_state,
     read_zip,
 )
-from speech.locale import Locale
 
 US = Locale("en", "US")
 

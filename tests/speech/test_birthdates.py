@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from speech.birthdates import DateParts, keyed_birth_date, read_birth_date, spot_birth_date
 from speech.locale import Locale, vocabulary
+from speech.values.birthdates import DateParts, keyed_birth_date, read_birth_date, spot_birth_date
 
 US, GB = Locale("en", "US"), Locale("en", "GB")
 TODAY = date(2026, 3, 3)

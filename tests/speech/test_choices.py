@@ -1,6 +1,7 @@
 import pytest
 
-from speech.choices import (
+from speech.locale import Locale
+from speech.matching.choices import (
     Browse,
     Detail,
     match_names,
@@ -11,7 +12,6 @@ from speech.choices import (
     wants_any,
     wants_other,
 )
-from speech.locale import Locale
 
 EN = Locale("en", "US")
 PROVIDERS = ["Priya Raman", "Jane Smith", "John Smith", "Dr. Bob", "Ana de la Cruz, NP", "Tom Day", "Kim Lee"]

@@ -1,6 +1,7 @@
 import pytest
 
-from speech.codes import (
+from speech.locale import Locale
+from speech.values.codes import (
     Channel,
     CodeTrouble,
     has_neither,
@@ -8,7 +9,6 @@ from speech.codes import (
     read_code,
     read_code_trouble,
 )
-from speech.locale import Locale
 
 US = Locale("en", "US")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from speech.commands import Command, read_command
 from speech.locale import Locale
+from speech.matching.commands import Command, read_command
 
 EN = Locale("en", "US")
 SAID = {

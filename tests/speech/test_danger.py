@@ -1,6 +1,6 @@
 import pytest
 
-from speech.danger import Danger, cannot_wait, read_emergency_answer, spot_danger
+from speech.guards.danger import Danger, cannot_wait, read_emergency_answer, spot_danger
 from speech.locale import Locale
 
 EN = Locale("en", "US")

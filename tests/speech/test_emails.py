@@ -1,7 +1,7 @@
 import pytest
 
-from speech.emails import has_no_email, read_email, written_email
 from speech.locale import Locale
+from speech.values.emails import has_no_email, read_email, written_email
 
 US = Locale("en", "US")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from speech.enquiries import Topic, answer_part, is_question, question_part, read_topics
 from speech.locale import Locale
+from speech.matching.enquiries import Topic, answer_part, is_question, question_part, read_topics
 
 US = Locale("en", "US")
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from speech.birthdates import keyed_birth_date, read_birth_date, spot_birth_date
 from speech.locale import Locale
-from speech.name_matching import confusable, sound_key, sounds_like
-from speech.names import Name, read_name, spot_name
-from speech.numbers import read_digits
-from speech.phones import read_phone, spot_phone, to_e164
-from speech.spelling import read_spelling
+from speech.matching.name_matching import confusable, sound_key, sounds_like
+from speech.values.birthdates import keyed_birth_date, read_birth_date, spot_birth_date
+from speech.values.names import Name, read_name, spot_name
+from speech.values.numbers import read_digits
+from speech.values.phones import read_phone, spot_phone, to_e164
+from speech.values.spelling import read_spelling
 
 US = Locale("en", "US")
 TODAY = date(2026, 3, 3)

@@ -1,7 +1,7 @@
 import pytest
 
-from speech.intents import Intent, ruled_out, spot_intent
 from speech.locale import Locale
+from speech.matching.intents import Intent, ruled_out, spot_intent
 
 EN = Locale("en", "US")
 SAID = {

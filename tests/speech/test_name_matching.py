@@ -1,8 +1,8 @@
 import pytest
 
 from speech.locale import Locale
-from speech.name_matching import confusable, same_letters, sound_key, sounds_like
-from speech.names import Name
+from speech.matching.name_matching import confusable, same_letters, sound_key, sounds_like
+from speech.values.names import Name
 
 US = Locale("en", "US")
 

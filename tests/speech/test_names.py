@@ -1,7 +1,7 @@
 import pytest
 
 from speech.locale import Locale
-from speech.names import Name, read_name, spot_name
+from speech.values.names import Name, read_name, spot_name
 
 US = Locale("en", "US")
 

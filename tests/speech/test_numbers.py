@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speech.locale import Locale
-from speech.numbers import read_digits, with_digits
+from speech.values.numbers import read_digits, with_digits
 
 US = Locale("en", "US")
 UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]

@@ -1,7 +1,7 @@
 import pytest
 
 from speech.locale import Locale
-from speech.opening_hours import read_opening
+from speech.values.opening_hours import read_opening
 
 US = Locale("en", "US")
 

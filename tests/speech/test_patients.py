@@ -1,8 +1,8 @@
 import pytest
 
-from ivr.flows.identify import SEEN_BEFORE
+from ivr.flows.patients.identify import SEEN_BEFORE
 from speech.locale import Locale
-from speech.patients import PatientMention, spot_patient
+from speech.matching.patients import PatientMention, spot_patient
 from tests.listening import answer, heard
 
 EN = Locale("en", "US")

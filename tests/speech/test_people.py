@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from speech.locale import Locale
-from speech.people import describes_symptom, read_age, read_gender, spot_age
+from speech.values.people import describes_symptom, read_age, read_gender, spot_age
 
 US = Locale("en", "US")
 

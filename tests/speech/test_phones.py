@@ -1,7 +1,7 @@
 import pytest
 
 from speech.locale import Locale
-from speech.phones import PhoneReading, national_digits, read_phone, spot_phone, to_e164
+from speech.values.phones import PhoneReading, national_digits, read_phone, spot_phone, to_e164
 
 US = Locale("en", "US")
 NUMBER = "+15125550143"

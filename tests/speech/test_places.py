@@ -1,7 +1,7 @@
 import pytest
 
-from speech import places
 from speech.locale import Locale
+from speech.values import places
 
 US = Locale("en", "US")
 

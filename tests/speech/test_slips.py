@@ -4,18 +4,18 @@ from datetime import date
 
 import pytest
 
-from ivr.flows.wishes import When
-from speech.addresses import read_address, read_zip
-from speech.birthdates import read_birth_date
-from speech.choices import match_names, read_position
-from speech.codes import read_channel, read_code
-from speech.emails import read_email
+from ivr.flows.booking.wishes import When
 from speech.locale import Locale
-from speech.names import read_name
-from speech.people import read_age
-from speech.phones import read_phone
-from speech.places import read_city
-from speech.spelling import read_spelling
+from speech.matching.choices import match_names, read_position
+from speech.values.addresses import read_address, read_zip
+from speech.values.birthdates import read_birth_date
+from speech.values.codes import read_channel, read_code
+from speech.values.emails import read_email
+from speech.values.names import read_name
+from speech.values.people import read_age
+from speech.values.phones import read_phone
+from speech.values.places import read_city
+from speech.values.spelling import read_spelling
 from tests.listening import answer
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")

@@ -2,20 +2,20 @@ from datetime import date, datetime
 
 import pytest
 
-from ivr.flows.identify import SEEN_BEFORE
-from ivr.flows.wishes import When
-from speech.addresses import AddressParts, read_address
-from speech.choices import Browse, Detail, match_names, read_browse, read_position, wants_other
-from speech.commands import Command, read_command
-from speech.consent import read_consent
-from speech.danger import Danger, spot_danger
-from speech.intents import Intent
+from ivr.flows.booking.wishes import When
+from ivr.flows.patients.identify import SEEN_BEFORE
+from speech.guards.consent import read_consent
+from speech.guards.danger import Danger, spot_danger
 from speech.locale import Locale
-from speech.meaning import Meaning
-from speech.meaning.glossary import glossed
-from speech.patients import spot_patient
-from speech.people import read_age, spot_age
-from speech.places import read_city
+from speech.matching.choices import Browse, Detail, match_names, read_browse, read_position, wants_other
+from speech.matching.commands import Command, read_command
+from speech.matching.intents import Intent
+from speech.matching.meaning import Meaning
+from speech.matching.meaning.glossary import glossed
+from speech.matching.patients import spot_patient
+from speech.values.addresses import AddressParts, read_address
+from speech.values.people import read_age, spot_age
+from speech.values.places import read_city
 from tests.listening import answer, interpreter, requests
 
 SPANISH = Locale("es", "US")

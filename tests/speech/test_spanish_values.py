@@ -4,15 +4,15 @@ from datetime import date
 
 import pytest
 
-from speech.birthdates import DateParts, keyed_birth_date, read_birth_date, spot_birth_date
-from speech.codes import Channel, CodeTrouble, has_neither, read_channel, read_code, read_code_trouble
-from speech.emails import has_no_email, read_email
 from speech.locale import Locale, vocabulary
-from speech.name_matching import sounds_like
-from speech.names import Name, read_name, spot_name
-from speech.numbers import with_digits
-from speech.phones import read_phone
-from speech.spelling import read_spelling
+from speech.matching.name_matching import sounds_like
+from speech.values.birthdates import DateParts, keyed_birth_date, read_birth_date, spot_birth_date
+from speech.values.codes import Channel, CodeTrouble, has_neither, read_channel, read_code, read_code_trouble
+from speech.values.emails import has_no_email, read_email
+from speech.values.names import Name, read_name, spot_name
+from speech.values.numbers import with_digits
+from speech.values.phones import read_phone
+from speech.values.spelling import read_spelling
 
 ES = Locale("es", "US")
 TODAY = date(2026, 6, 10)

@@ -1,6 +1,6 @@
 import pytest
 
-from speech.speakable import speakable
+from speech.text.speakable import speakable
 
 
 def test_removes_markdown_and_emoji():

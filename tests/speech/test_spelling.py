@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speech.locale import Locale
-from speech.spelling import read_spelling
+from speech.values.spelling import read_spelling
 
 US = Locale("en", "US")
 

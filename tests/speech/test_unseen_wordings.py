@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from speech.consent import gives_consent
-from speech.danger import read_emergency_answer
+from speech.guards.consent import gives_consent
+from speech.guards.danger import read_emergency_answer
 from speech.locale import Locale
-from speech.meaning import Meaning, TextKind, TextReader
+from speech.matching.meaning import Meaning, TextKind, TextReader
 from tests.listening import interpreter
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")

@@ -3,9 +3,9 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from speech import codes, emails, people, places
 from speech.locale import Locale
-from speech.speakable import speakable
+from speech.text.speakable import speakable
+from speech.values import codes, emails, people, places
 
 US = Locale("en", "US")
 PIECES = "at dot dash @ . , - _ no sorry not a b o 0 7 1970 double gmail com in italy texas years ٣ ²"

@@ -5,9 +5,9 @@ from datetime import date, datetime, time, timedelta
 import pytest
 from pydantic import TypeAdapter
 
-from ivr.flows.wishes import When
+from ivr.flows.booking.wishes import When
 from speech.locale import Locale
-from speech.when import Wish
+from speech.values.when import Wish
 from tests.listening import answer, heard
 
 NOW = datetime(2026, 3, 3, 9)

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from speech.labels import Role
 from speech.locale import Locale
-from speech.when import TimeSaid, make_wish
-from speech.when.scanning import scan
+from speech.values.when import TimeSaid, make_wish
+from speech.values.when.scanning import scan
 
 US, GB = Locale.parse("en-US"), Locale.parse("en-GB")
 PIECES = (

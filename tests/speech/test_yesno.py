@@ -1,8 +1,8 @@
 import pytest
 
-from ivr.flows.request import AnythingElse, Request
+from ivr.flows.questions.request import AnythingElse, Request
 from speech.locale import Locale
-from speech.yesno import read_yes_no
+from speech.matching.yesno import read_yes_no
 from tests.listening import answer
 
 EN = Locale("en", "US")

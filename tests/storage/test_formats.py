@@ -7,8 +7,8 @@ import pytest
 from pydantic_core import from_json
 from sqlalchemy import select
 
+from ivr.config.settings import Settings
 from ivr.runtime.saved import SavedCall
-from ivr.settings import Settings
 from ivr.storage.messages import MessageStore
 from ivr.storage.tables import calls, jobs
 from ivr.storage.upkeep import copy, sealed_columns

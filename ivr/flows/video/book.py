@@ -5,10 +5,10 @@ from typing import NoReturn
 import phonenumbers
 
 from ivr.dialogue import Failed, Heard, Note, Option, Partly, Permission, Phrase, Scope, Trouble, YesNo
-from ivr.flows.identify import ask_name, known_birth_date
+from ivr.flows.booking.other_care import no_video_visit
 from ivr.flows.line import VERIFIED, WHERE, Call, emergency_number
-from ivr.flows.other_care import no_video_visit
-from ivr.flows.texts import ask_mobile, can_text
+from ivr.flows.patients.identify import ask_name, known_birth_date
+from ivr.flows.questions.texts import ask_mobile, can_text
 from ivr.flows.video import questions
 from ivr.flows.video.codes import Verification
 from ivr.flows.video.session import NeedsNewSession, cannot_go_on
@@ -16,11 +16,11 @@ from ivr.flows.video.waiting import wait_for_doctor
 from ivr.services.doctorsa import operations as doctorsa
 from ivr.services.doctorsa.operations import Quote, Reason, Rejection, VideoVisit
 from ivr.services.messaging.operations import RecordConsent
-from speech.codes import Channel
-from speech.cues import asks_price, opens_with_yes
-from speech.danger import spot_danger
-from speech.names import Name
-from speech.people import age_on
+from speech.guards.danger import spot_danger
+from speech.matching.cues import asks_price, opens_with_yes
+from speech.values.codes import Channel
+from speech.values.names import Name
+from speech.values.people import age_on
 
 MOST_FOLLOW_UPS = 3
 MOST_SESSIONS = 6

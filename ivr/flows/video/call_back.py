@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from ivr.dialogue import Failed, Heard, Note, Scope, YesNo
-from ivr.flows.desk import staff_task, to_desk
-from ivr.flows.identify import SPELL_LAST, ask_name
+from ivr.flows.booking.other_care import no_video_visit
 from ivr.flows.line import OPENINGS, Call, Outcome
-from ivr.flows.other_care import no_video_visit
+from ivr.flows.patients.identify import SPELL_LAST, ask_name
+from ivr.flows.staff.desk import staff_task, to_desk
 from ivr.flows.video.cancel import cancel_video_visit, say_stage
 from ivr.flows.video.waiting import send_link_again
 from ivr.services.doctorsa.operations import FindVideoVisit, GetProgress, HasVideoVisit, Progress, Stage
 from ivr.services.staff.operations import Concern
-from speech.cues import mentions_earlier_booking, mentions_video, wants_refund, wants_to_cancel
-from speech.intents import Intent
-from speech.names import Name
+from speech.matching.cues import mentions_earlier_booking, mentions_video, wants_refund, wants_to_cancel
+from speech.matching.intents import Intent
+from speech.values.names import Name
 
 MOST_NAMES = 4
 MIGHT_BE_ABOUT_IT = (Intent.TELEHEALTH, Intent.CANCEL, Intent.LOOKUP, Intent.CONFIRM)

@@ -3,13 +3,13 @@
 from datetime import datetime
 
 from ivr.dialogue import Listening, Note, Option, Phrase, Value
-from ivr.flows.email import ask_email
 from ivr.flows.line import Call
-from ivr.flows.texts import ask_mobile
+from ivr.flows.questions.email import ask_email
+from ivr.flows.questions.texts import ask_mobile
 from ivr.flows.video.questions import ChannelChoice, Code
 from ivr.flows.video.session import NeedsNewSession, cannot_go_on
 from ivr.services.doctorsa.operations import CODE_DIGITS, CheckCode, Contact, SendCode, SetContact, VideoVisit
-from speech.codes import Channel, CodeTrouble
+from speech.values.codes import Channel, CodeTrouble
 
 MOST_CODES = 4
 MOST_WRONG_CODES = 4

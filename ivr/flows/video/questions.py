@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from ivr.dialogue import Attempt, Choice, Heard, Listening, Option, Partly, Phrase, Question, YesNo
 from ivr.flows.line import OPENINGS
-from speech.choices import Browse
-from speech.codes import Channel, CodeTrouble, has_neither, read_channel, read_code, read_code_trouble
-from speech.cues import opens_with_yes, read_minutes
-from speech.enquiries import is_question
-from speech.people import describes_symptom, read_age, read_gender, spot_age
-from speech.places import (
+from speech.matching.choices import Browse
+from speech.matching.cues import opens_with_yes, read_minutes
+from speech.matching.enquiries import is_question
+from speech.matching.yesno import read_yes_no
+from speech.values.codes import Channel, CodeTrouble, has_neither, read_channel, read_code, read_code_trouble
+from speech.values.people import describes_symptom, read_age, read_gender, spot_age
+from speech.values.places import (
     is_elsewhere,
     read_city,
     read_country,
@@ -19,7 +20,6 @@ from speech.places import (
     spot_country,
     spot_language,
 )
-from speech.yesno import read_yes_no
 
 OLDEST = 120
 TROUBLE_KEYS = {"1": CodeTrouble.NOT_RECEIVED, "2": CodeTrouble.OTHER_CHANNEL}

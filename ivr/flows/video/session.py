@@ -2,8 +2,8 @@
 
 from typing import NoReturn
 
+from ivr.flows.booking.other_care import no_video_visit
 from ivr.flows.line import Call
-from ivr.flows.other_care import no_video_visit
 
 
 class NeedsNewSession(Exception):

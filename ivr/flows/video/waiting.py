@@ -3,14 +3,14 @@
 from datetime import timedelta
 
 from ivr.dialogue import Failed, Note
-from ivr.flows.desk import to_desk
 from ivr.flows.line import Call, Outcome
-from ivr.flows.pause import Pause
-from ivr.flows.texts import ask_mobile, explain
+from ivr.flows.questions.pause import Pause
+from ivr.flows.questions.texts import ask_mobile, explain
+from ivr.flows.staff.desk import to_desk
 from ivr.flows.video.cancel import cancel_video_visit, say_stage
 from ivr.services.doctorsa.operations import GetProgress, Progress, SendLinkAgain, Stage
 from ivr.services.messaging.operations import Delivery
-from speech.cues import wants_link_again, wants_to_cancel, withdraws
+from speech.matching.cues import wants_link_again, wants_to_cancel, withdraws
 
 LONGEST_WAIT = timedelta(minutes=10)
 TOLD = Note("stage last told", Stage)

@@ -17,7 +17,7 @@ from ivr.console.door import COOKIE
 from ivr.sandbox.demo.stage import Stage, Switch
 from ivr.sandbox.world import World, world_to_try
 from ivr.services.staff.accounts import Accounts
-from speech.phones import to_e164
+from speech.values.phones import to_e164
 
 STAFF, PASSWORD = "demo", "front desk demo"
 

@@ -13,8 +13,8 @@ from ivr.services.doctorsa.operations import CodeCheck, CodeSending, Contact, Qu
 from ivr.services.doctorsa.visits import Visits
 from ivr.services.jobs import Handlers, Job
 from ivr.storage.tallies import Tallies
-from speech.codes import Channel
-from speech.speakable import speakable
+from speech.text.speakable import speakable
+from speech.values.codes import Channel
 
 BOOKABLE_MINUTES = (20, 30, 40, 60)
 MOST_CODES_A_DAY = 8

@@ -13,7 +13,7 @@ import httpx
 import structlog
 
 from ivr.dialogue import Failed, Trouble, Value
-from speech.codes import Channel
+from speech.values.codes import Channel
 
 AGENT = "practice-line/0.1"
 HEADERS = {"User-Agent": AGENT, "X-LLM-Agent": "other"}

@@ -7,9 +7,9 @@ from typing import Literal
 
 from ivr.dialogue import Operation, Phrase, Repeat, Value
 from ivr.services.messaging.operations import Delivery
-from speech.codes import Channel
 from speech.locale import Locale
-from speech.names import Name
+from speech.values.codes import Channel
+from speech.values.names import Name
 
 Price = tuple[Decimal, str]
 CODE_DIGITS = {Channel.WHATSAPP: 6, Channel.EMAIL: 5}

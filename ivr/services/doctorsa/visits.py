@@ -4,8 +4,8 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from ivr.clock import Clock
+from ivr.config.practice import Practice
 from ivr.dialogue import Failed, Phrase, Trouble
-from ivr.practice import Practice
 from ivr.services.doctorsa import operations as ops
 from ivr.services.doctorsa.client import DoctorsaClient, Reply
 from ivr.services.doctorsa.operations import Progress, Refund, Stage, VideoVisit
@@ -15,7 +15,7 @@ from ivr.services.messaging.outbox import Outbox
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.storage.video_visits import VideoVisitStore
 from ivr.wording import Wording
-from speech.name_matching import sounds_like
+from speech.matching.name_matching import sounds_like
 
 EAGER_POLL_SECONDS = 5
 FOLLOWED_FOR = timedelta(days=2)

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 import phonenumbers
 
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 from ivr.services.jobs import Handlers, Job, Later
 from ivr.services.messaging.operations import (
     AskByText,

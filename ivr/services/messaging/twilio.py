@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import httpx
 import structlog
 
+from ivr.config.settings import Settings
 from ivr.services.messaging.operations import Delivery, Text
-from ivr.settings import Settings
 
 LANDLINE_CODES = ("21614", "21635", "30006")
 OPTED_OUT_CODE = "21610"

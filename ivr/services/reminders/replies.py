@@ -8,8 +8,8 @@ other texts have passed, only a 1 confirms.
 from collections.abc import Sequence
 
 from ivr.clock import Clock
+from ivr.config.practice import Practice
 from ivr.dialogue import Failed, Phrase
-from ivr.practice import Practice
 from ivr.services.jobs import Handlers, Job
 from ivr.services.messaging.operations import SendText, Text
 from ivr.services.messaging.outbox import Outbox
@@ -22,8 +22,8 @@ from ivr.services.rsi.writes import Writes
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.storage.reminders import IN_DOUBT, OpenReminder, ReminderStore
 from ivr.wording import in_words
-from speech.cues import will_attend, will_not_attend
-from speech.words import plain
+from speech.matching.cues import will_attend, will_not_attend
+from speech.text.words import plain
 
 CONFIRM, CANCEL, READ_BACK = "confirm", "cancel", "read back"
 LETTERS = "ABDEFGHJ"

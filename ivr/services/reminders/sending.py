@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from ivr.clock import Clock
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 from ivr.services.jobs import Handlers, Job, Later
 from ivr.services.messaging.operations import Text
 from ivr.services.messaging.outbox import Outbox
@@ -14,7 +14,7 @@ from ivr.services.rsi.errors import Code, RsiError
 from ivr.services.rsi.models import Appointment
 from ivr.storage.reminders import ReminderStore
 from ivr.wording import in_words
-from speech.phones import to_e164
+from speech.values.phones import to_e164
 
 RETRY_SECONDS = 300
 WATCH_SECONDS = 4 * 3600

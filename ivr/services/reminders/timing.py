@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 
 DAY = timedelta(days=1)
 LAST_USEFUL = timedelta(hours=1)

@@ -1,7 +1,7 @@
 """Reading, booking, cancelling and confirming a patient's appointments."""
 
 from ivr.clock import Clock
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 from ivr.services.jobs import Handlers, Job
 from ivr.services.messaging.operations import SendText, Text
 from ivr.services.rsi.client import RsiClient, path

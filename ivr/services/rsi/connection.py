@@ -9,8 +9,8 @@ import httpx
 import structlog
 
 from ivr.clock import Clock
+from ivr.config.settings import Settings
 from ivr.services.rsi.errors import PASSING, Code, ConfirmationRequired, RsiError
-from ivr.settings import Settings
 
 Json = dict[str, Any]
 

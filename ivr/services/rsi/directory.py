@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from ivr.clock import Clock
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 from ivr.services.jobs import Handlers, Job
 from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.models import Ability, Directory, Entry, Provider, VisitType
 from ivr.services.rsi.operations import LoadDirectory
-from speech.words import plain
+from speech.text.words import plain
 
 E = TypeVar("E", bound=Entry)
 

@@ -10,7 +10,7 @@ from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.models import Place
 from ivr.services.rsi.operations import DescribeLocations, NeedsInsurance, ProviderHours
 from speech.locale import Locale
-from speech.opening_hours import Opening, read_opening
+from speech.values.opening_hours import Opening, read_opening
 
 STREET_KEYS = ("line1", "addressline1", "address1", "street", "line2", "addressline2", "address2", "city")
 RSI_LOCALE = Locale("en", "US")

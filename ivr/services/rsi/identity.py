@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from datetime import date, timedelta
 
-from ivr.practice import Practice
+from ivr.config.practice import Practice
 from ivr.services.jobs import Handlers, Job
 from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.errors import Code, RsiError
 from ivr.services.rsi.models import Patient, PatientSummary
 from ivr.services.rsi.operations import Identify, Unverified
 from ivr.storage.tallies import Tallies
-from speech.name_matching import confusable, same_letters, sound_key, sounds_like
-from speech.names import Name
-from speech.phones import national_digits, to_e164
-from speech.words import plain
+from speech.matching.name_matching import confusable, same_letters, sound_key, sounds_like
+from speech.text.words import plain
+from speech.values.names import Name
+from speech.values.phones import national_digits, to_e164
 
 MOST_FAILED_CALLS = 5
 FAILURE_COUNTS_FOR = timedelta(days=1)

@@ -7,9 +7,9 @@ from pydantic import ConfigDict
 from pydantic.alias_generators import to_camel
 
 from ivr.dialogue import Phrase, Value
-from speech.names import Name
-from speech.opening_hours import Opening
-from speech.words import plain
+from speech.text.words import plain
+from speech.values.names import Name
+from speech.values.opening_hours import Opening
 
 CALLED_OFF = ("cancelled", "rescheduled", "noshow", "fulfilled")
 USUAL_LENGTH = timedelta(minutes=30)

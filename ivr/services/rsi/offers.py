@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from ivr.services.rsi.models import Slot
 from ivr.services.rsi.operations import Browsing
-from speech.when import Wish
+from speech.values.when import Wish
 
 OFFERS = 3
 WINDOW_DAYS = 14

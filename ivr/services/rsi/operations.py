@@ -6,10 +6,10 @@ from typing import Literal
 
 from ivr.dialogue import Operation, Repeat, Scope, Value
 from ivr.services.rsi.models import Address, Appointment, Directory, Patient, Person, Place, Slot, SlotDetail
-from speech.addresses import ContactField
 from speech.locale import Locale
-from speech.names import Name
-from speech.when import Wish
+from speech.values.addresses import ContactField
+from speech.values.names import Name
+from speech.values.when import Wish
 
 WRITE_SECONDS = 45
 

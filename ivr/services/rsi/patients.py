@@ -3,8 +3,8 @@
 import phonenumbers
 
 from ivr.clock import Clock
+from ivr.config.practice import Practice
 from ivr.dialogue import Failed, Trouble
-from ivr.practice import Practice
 from ivr.services.jobs import Handlers, Job
 from ivr.services.messaging.operations import SendText, Text
 from ivr.services.rsi.client import RsiClient, path
@@ -21,10 +21,10 @@ from ivr.services.rsi.two_phase import Write
 from ivr.services.rsi.writes import Procedure
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.wording import in_words
-from speech.addresses import ContactField
-from speech.name_matching import confusable, sounds_like
-from speech.phones import national_digits, to_e164
-from speech.words import plain
+from speech.matching.name_matching import confusable, sounds_like
+from speech.text.words import plain
+from speech.values.addresses import ContactField
+from speech.values.phones import national_digits, to_e164
 
 
 class Patients:

@@ -5,7 +5,8 @@ from typing import Self
 import httpx
 
 from ivr.clock import Clock
-from ivr.practice import Practice
+from ivr.config.practice import Practice
+from ivr.config.settings import Settings
 from ivr.services.jobs import Handlers
 from ivr.services.rsi.appointments import Appointments
 from ivr.services.rsi.client import RsiClient
@@ -16,7 +17,6 @@ from ivr.services.rsi.identity import Identity
 from ivr.services.rsi.patients import Patients
 from ivr.services.rsi.slots import Slots
 from ivr.services.rsi.writes import Writes
-from ivr.settings import Settings
 from ivr.storage.database import Database
 from ivr.storage.messages import MessageStore
 from ivr.storage.tallies import Tallies

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from datetime import date, datetime
 
 from ivr.clock import Clock
+from ivr.config.practice import Practice
 from ivr.dialogue import Failed, Trouble
-from ivr.practice import Practice
 from ivr.services.jobs import Handlers, Job
 from ivr.services.rsi import offers
 from ivr.services.rsi.client import RsiClient

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from speech.meaning import Meaning, ModelUnavailable, model_files
-from speech.meaning.disk_cache import cached
-from speech.meaning.examples import read_examples
+from speech.matching.meaning import Meaning, ModelUnavailable, model_files
+from speech.matching.meaning.disk_cache import cached
+from speech.matching.meaning.examples import read_examples
 
 
 @pytest.mark.parametrize("network", ["onnx/model_quantized.onnx", "model_quantized.onnx"])

@@ -1,9 +1,9 @@
 import pytest
 
-from speech.danger import Alarm, Danger
-from speech.intents import Intent
+from speech.guards.danger import Alarm, Danger
 from speech.locale import Locale
-from speech.meaning import Meaning
+from speech.matching.intents import Intent
+from speech.matching.meaning import Meaning
 from tests.listening import heard, requests
 
 EN = Locale("en", "US")

@@ -11,7 +11,7 @@ from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ivr.logs import configure_logging
+from ivr.observe.logs import configure_logging
 from ivr.sandbox.world import LINE_NUMBER
 from tests import video
 from tests.desk import Desk, add_account, leave_message

@@ -1,0 +1,1 @@
+"""The settings, the practice file, and the checks on both."""

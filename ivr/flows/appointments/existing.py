@@ -1,0 +1,188 @@
+"""A patient's existing appointments: hearing them, confirming one, cancelling one. Never their reasons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ivr.dialogue import Choice, Failed, Heard, Option, Partly, Phrase, ReadBack, YesNo
+from ivr.flows.appointments.reminders import offer_reminders
+from ivr.flows.appointments.scheduling import has, open_directory, owner
+from ivr.flows.booking.wishes import as_wanted, names_other_time, points_at, wished_times
+from ivr.flows.line import LAST_CHANGE, OPENINGS, PLACE, Call, Outcome
+from ivr.flows.patients.identify import identify
+from ivr.flows.patients.resume import LEFT_BY_MOVE
+from ivr.flows.staff.desk import tell_staff
+from ivr.services.rsi.models import CANCELLING, CONFIRMING, LOOKING_UP, Appointment, Patient
+from ivr.services.rsi.operations import Cancel, ConfirmAttendance, Upcoming, WatchMove
+from ivr.services.staff.operations import Concern
+from speech.interpretation import Act, Role
+from speech.matching.choices import match_names, titled_name
+from speech.matching.cues import (
+    is_bare_position,
+    means_all,
+    means_next_one,
+    means_other_one,
+)
+from speech.matching.intents import Intent, spot_intent_about_it
+from speech.values.when import TimeSaid
+
+SAID_AT_ONCE = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class AppointmentChoice(Choice[Appointment]):
+    shares_answer = False
+
+    more: str = "list.a_later_one"
+
+    def match(
+        self, heard: Heard, among: Sequence[Option[Appointment]], *, asked: bool
+    ) -> Sequence[Option[Appointment]]:
+        """By day, time, provider or place. Every one of them that the words give must fit."""
+        # Each needs a yes of its own, so "both" begins with the first.
+        if means_next_one(heard.text, heard.locale) or (asked and means_all(heard.text, heard.locale)):
+            return among[:1]
+        tests = [
+            _fits_time(heard, among),
+            *(_fits_name(heard, among, field, asked) for field in ("provider_name", "location_name")),
+        ]
+        given = [fitting for fitting in tests if fitting is not None]
+        return [option for option in among if given and all(option in fitting for fitting in given)]
+
+    def overhear(self, heard: Heard, current: Appointment | None) -> Appointment | Partly | None:
+        may_name_one = heard.asked in (*OPENINGS, "confirm_cancel", "confirm_attendance")
+        if not (may_name_one or means_other_one(heard.text, heard.locale)):
+            return None
+        others = [option for option in self.options if option.value != current]
+        if current and means_other_one(heard.text, heard.locale):
+            return self.narrow(self.match(heard, others, asked=False) or others)
+        return self.narrow(self.match(heard, self.options, asked=False))
+
+    def leftover(self, heard: Heard, answer: Appointment | Partly) -> str:
+        names_new_time = wished_times(heard) and as_wanted(heard.meant.times, Role.HELD)
+        return heard.text if names_new_time or spot_intent_about_it(heard.text, heard.locale) else ""
+
+
+def _fits_time(heard: Heard, among: Sequence[Option[Appointment]]) -> list[Option[Appointment]] | None:
+    times = _times_of_visit(heard)
+    if not times or is_bare_position(heard.text, heard.locale):
+        return None
+    return [option for option in among if points_at(heard, option.value.start, times)]
+
+
+def _times_of_visit(heard: Heard) -> list[TimeSaid]:
+    """In "I can't make Friday", Friday is the visit that is meant. In "move it to Friday", it is not."""
+    times = heard.meant.times
+    if held := as_wanted(times, Role.HELD):
+        return held
+    if heard.asked in OPENINGS:
+        return as_wanted(times, Role.REFUSED) or ([] if heard.meant.does(Act.MOVE) else wished_times(heard))
+    return [] if heard.meant.does(Act.MOVE) else wished_times(heard)
+
+
+def _fits_name(
+    heard: Heard, among: Sequence[Option[Appointment]], field: str, asked: bool
+) -> list[Option[Appointment]] | None:
+    names = [getattr(option.value, field) or "" for option in among]
+    named = {names[at] for at in match_names(heard.text, names, heard.locale, asked=asked)}
+    return [option for option, name in zip(among, names, strict=True) if name in named] if named else None
+
+
+def look_up(call: Call) -> None:
+    open_directory(call, *LOOKING_UP)
+    patient = identify(call)
+    visits = upcoming(call, patient)
+    call.mark(Outcome.LOOKED_UP)
+    for start in range(0, len(visits), SAID_AT_ONCE):
+        if start and not call.ask(YesNo(key="confirm_more", otherwise=False), about=start):
+            break
+        call.announce(
+            "upcoming",
+            who=has(call, patient),
+            visits=[v.described() for v in visits[start : start + SAID_AT_ONCE]],
+        )
+    offer_reminders(call, patient, visits)
+
+
+def confirm(call: Call) -> None:
+    """Callers who say "confirm" often only want to hear it, and RSI cannot undo a confirmation."""
+    open_directory(call, *CONFIRMING)
+    patient = identify(call)
+    visit = choose_appointment(call, patient)
+    call.keep(LAST_CHANGE, Intent.CONFIRM, about=call.tasks_done)
+    if visit.status == "confirmed":
+        call.announce("already_confirmed", visit=visit.described())
+        call.mark(Outcome.LOOKED_UP)
+    elif call.commit(
+        ConfirmAttendance(patient=patient, appointment=visit), _read_back(call, "attendance", patient, visit)
+    ):
+        call.announce("confirmed", start=visit.start)
+        call.mark(Outcome.CONFIRMED)
+    else:
+        call.say("left_as_it_is")
+        call.mark(Outcome.LOOKED_UP)
+
+
+def cancel(call: Call) -> None:
+    open_directory(call, *CANCELLING)
+    patient = identify(call)
+    visit = choose_appointment(call, patient)
+    call.keep(LAST_CHANGE, Intent.CANCEL, about=call.tasks_done)
+    _cancel(call, patient, visit)
+
+
+def cancel_replaced(call: Call, patient: Patient, old: Appointment) -> None:
+    """The second half of a move. The new booking stands whatever happens here."""
+    try:
+        _cancel(call, patient, old, replaced=True)
+    except Failed as failed:
+        call.announce("move_unknown" if failed.trouble.leaves_doubt else "move_half_done", start=old.start)
+        details = f"The new time is booked. Still to do: {failed.summary}."
+        tell_staff(call, Concern.HALF_MOVED, details, trace_id=failed.trace_id)
+        call.leave_write_to_staff()
+    call.withdraw(WatchMove)
+
+
+def _cancel(call: Call, patient: Patient, visit: Appointment, *, replaced: bool = False) -> None:
+    read_back = _read_back(call, "cancel", patient, visit, "old_visit" if replaced else "visit")
+    if not call.commit(Cancel(patient=patient, appointment=visit), read_back):
+        call.say("kept_both" if replaced else "left_as_it_is")
+        return
+    call.mark(Outcome.MOVED if replaced else Outcome.CANCELLED)
+    call.announce("cancelled", start=visit.start)
+
+
+def choose_appointment(call: Call, patient: Patient) -> Appointment:
+    visits = upcoming(call, patient)
+    visits = [visit for visit in visits if visit.id == call.recall(LEFT_BY_MOVE)] or visits
+    options = [Option(visit.id, visit.described(briefly=True), visit) for visit in visits]
+    visit = call.choose(AppointmentChoice(key="appointment", options=options, lists_at_once=True))
+    call.keep(PLACE, visit.location_id or "")
+    return visit
+
+
+def upcoming(call: Call, patient: Patient) -> Sequence[Appointment]:
+    """Ends the task if there are none."""
+    if visits := call.fetch(Upcoming(patient_id=patient.id)):
+        call.keep(PLACE, visits[0].location_id or "")
+        return visits
+    call.say("no_appointments")
+    call.mark(Outcome.LOOKED_UP)
+    call.finish_task()
+
+
+def _read_back(
+    call: Call, what: str, patient: Patient, visit: Appointment, wording: str = "visit"
+) -> ReadBack:
+    def contradicts(heard: Heard) -> bool:
+        text, locale = heard.text, heard.locale
+        other_time = names_other_time(heard, visit.start)
+        other_doctor = titled_name(text, locale) and not match_names(
+            text, [visit.provider_name or ""], locale
+        )
+        return bool(other_time or other_doctor or means_other_one(text, locale))
+
+    details = Phrase.of(f"read_back.{wording}", whose=owner(call, patient), visit=visit.described())
+    doing = "cancel" if what == "cancel" else "confirm"
+    return ReadBack(
+        key=f"confirm_{what}", details=details, doing=doing, contradicts=contradicts, no_is_final=True
+    )

@@ -1,0 +1,1 @@
+"""What may interrupt any question."""

@@ -1,0 +1,231 @@
+"""Questions about the practice. They need no verification, and may come in the middle of anything."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+
+from ivr.config.practice import Practice
+from ivr.dialogue import Attempt, Choice, Failed, Heard, Option, Phrase, Question, SideQuestion
+from ivr.flows.booking.wishes import as_wanted
+from ivr.flows.line import OPENINGS, PLACE, READ_BACKS, Call, Outcome
+from ivr.flows.staff.desk import to_desk
+from ivr.services.rsi.models import BOOKING, UPDATING, Directory, Entry, Place
+from ivr.services.rsi.operations import DescribeLocations, LoadDirectory, ProviderHours
+from speech.guards.consent import asks_about_money
+from speech.interpretation import Act, Role
+from speech.matching.choices import match_names
+from speech.matching.enquiries import Topic, answer_part, is_question, question_part, read_topics
+from speech.matching.intents import Intent
+from speech.values.opening_hours import Opening
+from speech.values.when import make_wish
+
+ASIDE = "info"
+VAGUE_WORDS = 7
+"""A question longer than this has said what it is about, though the line has no answer to it."""
+MOST_PLACES = 3
+MOST_PROVIDERS = 6
+TAKES_QUESTIONS = ("topic", "message", "confirm_message", "need")
+TOPICS = {
+    Act.ASK_HOURS: Topic.HOURS,
+    Act.ASK_ADDRESS: Topic.ADDRESS,
+    Act.ASK_PARKING: Topic.PARKING,
+    Act.ASK_INSURANCE: Topic.INSURANCE,
+    Act.ASK_PROVIDERS: Topic.PROVIDERS,
+    Act.ASK_JOINING: Topic.JOINING,
+}
+TOPIC_KEYS = {"1": Topic.HOURS, "2": Topic.ADDRESS, "3": Topic.FAX}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhatAbout(Question[Heard]):
+    answer_type = Heard
+    shares_answer = False
+    takes_questions = True
+
+    practice: Practice
+
+    def overhear(self, heard: Heard, current: Heard | None) -> Heard | None:
+        told = heard.asked in OPENINGS and _topics(heard, self.practice, asked=True)
+        return heard.model_copy(update={"asked": self.key}) if told else None
+
+    def read(self, heard: Heard, attempt: Attempt) -> Heard | None:
+        return (
+            heard
+            if _topics(heard, self.practice, asked=True) or is_question(heard.text, heard.locale)
+            else None
+        )
+
+
+def side_question(call: Call, heard: Heard) -> SideQuestion | None:
+    if not _topics(heard, call.setting.practice, asked=False):
+        return None
+    text, locale = heard.text, heard.locale
+    if read_topics(text, locale):
+        return SideQuestion(ASIDE, question=question_part(text, locale), rest=answer_part(text, locale))
+    # The question cannot be cut out of other words, so the open question is shown them all.
+    is_all = heard.asked in OPENINGS and set(heard.meant.requests) <= {Intent.INFO, Intent.REGISTER}
+    return SideQuestion(ASIDE, question=text, rest="" if is_all or not _topics_meant(heard) else text)
+
+
+def notice_unknown_question(call: Call, heard: Heard) -> bool:
+    """It gets an honest reply, and is no strike. Between tasks it is a request, which staff take."""
+    asks = heard.meant.does(Act.ASK_OTHER, Act.ASK_COST) and heard.asked not in (*OPENINGS, *TAKES_QUESTIONS)
+    if asks and not (heard.answered and heard.meant.times):
+        call.respond("do_not_know")
+    return asks
+
+
+def notice_money_question(call: Call, heard: Heard) -> bool:
+    """At a read-back it deserves a reply, since the yes may hang on it."""
+    asks = not heard.answered and heard.asked in READ_BACKS and asks_about_money(heard.text, heard.locale)
+    if asks:
+        call.respond("do_not_know_costs")
+    return asks
+
+
+def answer_in_passing(call: Call) -> None:
+    heard = call.prompted_by
+    assert heard is not None
+    _answer(call, heard)
+    if heard.asked in OPENINGS and not heard.answered:
+        call.mark(Outcome.INFORMED)
+        call.finish_task()
+
+
+def info(call: Call) -> None:
+    question = WhatAbout(key="topic", practice=call.setting.practice, tries=2)
+    if not call.known(question) and any(
+        is_question(said.text, said.locale) and len(said.text.split()) > VAGUE_WORDS
+        for said in call.remarks[:1]
+    ):
+        to_desk(call, "no_answer_to_that")
+    asked = call.ask(question)
+    if not _topics(asked, call.setting.practice, asked=True):
+        to_desk(call, "no_answer_to_that")
+    _answer(call, asked)
+    call.mark(Outcome.INFORMED)
+
+
+def _topics(heard: Heard, practice: Practice, *, asked: bool) -> list[str]:
+    """Those that the line knows of, and those that the practice has written an answer for."""
+    if heard.keys:
+        return [TOPIC_KEYS[heard.keys]] if heard.keys in TOPIC_KEYS else []
+    text, locale, written = heard.text, heard.locale, list(practice.answers)
+    own = match_names(text, written, locale, asked=asked) if asked or is_question(text, locale) else []
+    known = read_topics(text, locale, asked=asked) or ([] if own else _topics_meant(heard))
+    return list(dict.fromkeys([*known, *(written[at] for at in own if written[at] not in list(Topic))]))
+
+
+def _topics_meant(heard: Heard) -> list[Topic]:
+    return [topic for act, topic in TOPICS.items() if heard.meant.does(act)]
+
+
+def _answer(call: Call, heard: Heard) -> None:
+    practice = call.setting.practice
+    for topic in _topics(heard, practice, asked=heard.asked == "topic"):
+        if words := practice.translate(practice.answers.get(topic, {}), call.locale):
+            call.say("in_our_words", words=words)
+            continue
+        try:
+            phrases = list(_look_up(call, Topic(topic), heard)) if topic in list(Topic) else []
+        except Failed:
+            phrases = []
+        call.say("in_turn", sentences=phrases) if phrases else call.say("do_not_know")
+
+
+def _look_up(call: Call, topic: Topic, heard: Heard) -> Iterator[Phrase]:
+    directory = call.fetch(LoadDirectory()) if call.setting.has_scheduling else Directory()
+    if topic is Topic.JOINING and call.setting.may(*BOOKING, *UPDATING):
+        yield Phrase.of("info.joining")
+    elif topic is Topic.PROVIDERS:
+        yield from _providers(call, directory, heard)
+    elif topic is Topic.HOURS and (holiday := _holiday_asked_about(call, heard)):
+        yield Phrase.of("info.holiday", day=holiday)
+    elif topic in (Topic.HOURS, Topic.ADDRESS, Topic.FAX):
+        places = _places(call, directory, heard)
+        if topic is Topic.HOURS and len({place.hours for place in places}) == 1:
+            places = [Place(name=call.setting.practice.name, hours=places[0].hours)]
+        for place in places:
+            if topic is Topic.HOURS and place.hours:
+                yield Phrase.of("info.hours", place=place.name, hours=_week(place.hours))
+            elif topic is not Topic.HOURS and (value := getattr(place, topic)):
+                yield Phrase.of(f"info.{topic}", place=place.name, value=value)
+
+
+def _holiday_asked_about(call: Call, heard: Heard) -> date | None:
+    wish = make_wish(as_wanted(heard.meant.times, Role.WANTED, Role.ASIDE), heard.locale, heard.at)
+    days = list(wish.days) if wish else []
+    return days[0] if len(days) == 1 and days[0] in call.setting.practice.holidays else None
+
+
+def _places(call: Call, directory: Directory, heard: Heard) -> list[Place]:
+    """Those named, or the one being talked about, or all; with what practice.toml says in place of RSI."""
+    meant = _named(directory.locations, heard) or [
+        at for at in directory.locations if at.id == call.recall(PLACE)
+    ]
+    if not meant and len(directory.locations) > MOST_PLACES:
+        options = [Option(place.id, place.name, place) for place in directory.locations]
+        meant = [call.ask(Choice(key="location", options=options))]
+    written = call.setting.practice.locations
+    if not directory.locations and not written:
+        return [Place(name=call.setting.practice.name, hours=call.setting.practice.hours)]
+    if not directory.locations:
+        return [Place(name=name, **dict(place)) for name, place in written.items()]
+    places = call.fetch(DescribeLocations(ids=tuple(place.id for place in meant or directory.locations)))
+    overrides = {name.casefold(): dict(place) for name, place in written.items()}
+    return [
+        place.model_copy(
+            update={key: value for key, value in overrides.get(place.name.casefold(), {}).items() if value}
+        )
+        for place in places
+    ]
+
+
+def _providers(call: Call, directory: Directory, heard: Heard) -> Iterator[Phrase]:
+    if named := _named(directory.providers, heard):
+        for provider in named[:2]:
+            for place in call.fetch(ProviderHours(provider_id=provider.id)):
+                key = "info.works_when" if place.hours else "info.works"
+                yield Phrase.of(key, provider=provider.name, place=place.name, hours=_week(place.hours))
+        return
+    for location in (_named(directory.locations, heard) or directory.locations)[:MOST_PLACES]:
+        names: list[object] = [
+            provider.name for provider in directory.providers if location.id in provider.location_ids
+        ]
+        if len(names) > MOST_PROVIDERS:
+            names[MOST_PROVIDERS - 1 :] = [Phrase.of("info.others")]
+        if names:
+            yield Phrase.of("info.providers", place=location.name, providers=names)
+
+
+def _named(entries: Sequence[Entry], heard: Heard) -> list[Entry]:
+    return [
+        entries[at]
+        for at in match_names(heard.text, [entry.name for entry in entries], heard.locale, asked=False)
+    ]
+
+
+def _week(openings: Sequence[Opening]) -> list[Phrase]:
+    """Days with the same hours are said together."""
+    by_day = groupby(
+        sorted(openings, key=lambda o: (o.weekday, o.opens)), key=lambda opening: opening.weekday
+    )
+    days_with: dict[tuple[tuple[object, object], ...], list[int]] = {}
+    for weekday, spans in by_day:
+        days_with.setdefault(tuple((span.opens, span.closes) for span in spans), []).append(weekday)
+    return [
+        Phrase.of(
+            "info.days_and_hours",
+            days=_days(days),
+            hours=[Phrase.of("info.span", opens=a, closes=b) for a, b in spans],
+        )
+        for spans, days in days_with.items()
+    ]
+
+
+def _days(weekdays: list[int]) -> Phrase:
+    names = [Phrase.of("info.day", day=day) for day in weekdays]
+    if len(weekdays) > 2 and weekdays[-1] - weekdays[0] == len(weekdays) - 1:
+        return Phrase.of("info.day_range", first=names[0], last=names[-1])
+    return Phrase.of("info.day_list", days=names)

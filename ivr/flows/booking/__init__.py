@@ -1,0 +1,1 @@
+"""Booking a visit: what it is for, the search, the offers and the read-back."""

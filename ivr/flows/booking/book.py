@@ -1,0 +1,117 @@
+"""Booking an appointment."""
+
+from ivr.dialogue import Heard, Phrase, ReadBack
+from ivr.flows.appointments.existing import cancel_replaced
+from ivr.flows.appointments.scheduling import open_directory, owner, subject
+from ivr.flows.asides.recap import remember_booking
+from ivr.flows.asides.safety import offer_sooner_help
+from ivr.flows.booking.already_booked import weigh_existing_visits
+from ivr.flows.booking.slot_search import SlotSearch
+from ivr.flows.booking.visit import Visit, choose_visit
+from ivr.flows.booking.wishes import names_other_time
+from ivr.flows.line import IS_NEW, JUST_BOOKED, PLACE, Call, Outcome
+from ivr.flows.patients.identify import SEEN_BEFORE, has_been_seen, identify
+from ivr.flows.patients.patient import check_same_patient
+from ivr.flows.patients.register import register
+from ivr.flows.questions.request import switch_to
+from ivr.flows.questions.texts import offer_details
+from ivr.services.rsi.models import BOOKING, Ability, Appointment, Directory, Entry, Patient
+from ivr.services.rsi.operations import Book, CheckSlot, Upcoming, WatchMove
+from speech.matching.choices import Browse, read_browse
+from speech.matching.intents import Intent
+
+
+def book(call: Call) -> None:
+    if not call.setting.has_scheduling:
+        call.say("only_video")
+        switch_to(call, Intent.TELEHEALTH)
+    directory = open_directory(call, *BOOKING)
+    offer_sooner_help(call)
+    check_same_patient(call)
+    patient = identify(call) if has_been_seen(call) else register(call, directory)
+    if directory.allows(Ability.READ_APPOINTMENTS):
+        call.prepare(Upcoming(patient_id=patient.id))
+    visit = choose_visit(call, directory, new_patient=bool(call.recall(IS_NEW)))
+    if booked := schedule(call, directory, patient, visit):
+        offer_details(call, patient, booked)
+
+
+def join(call: Call) -> None:
+    """Register, and go straight on to book."""
+    call.assume(SEEN_BEFORE, False)
+    book(call)
+
+
+def schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -> Appointment | None:
+    """A visit that it replaces is cancelled afterwards, so that a hang-up never leaves nothing booked."""
+    search = SlotSearch(call, directory, visit)
+    while True:
+        slot = search.choose()
+        verdict = weigh_existing_visits(call, directory, patient, slot, visit.replacing)
+        if verdict.is_not_needed:
+            call.say("not_booked")
+            return None
+        if verdict.wants_another_time:
+            search.steer(Browse.MORE, [slot])
+            continue
+        live = call.fetch(CheckSlot(slot_id=slot.id))
+        if live and live.available and live.start == slot.start:
+            write = Book(
+                patient=patient,
+                slot=slot,
+                provider_name=live.provider_name or directory.name_of(slot.provider_id),
+                location_name=live.location_name or directory.name_of(slot.location_id),
+            )
+            call.keep(PLACE, slot.location_id)
+            old = verdict.replacing
+            watch = WatchMove(old=old, new=write, locale=call.locale) if old else None
+            booking = call.commit(write, _read_back(call, visit, write), pledge=watch)
+            if booking is None:
+                call.say("not_booked")
+                search.steer(_way_wanted(call), [slot])
+                continue
+            if booking.appointment_id:
+                return _tell_booked(call, patient, write.as_appointment(booking.appointment_id), old)
+            call.reopen()
+            call.withdraw(WatchMove)
+        call.announce("slot_taken")
+        search.rule_out(slot)
+
+
+def _tell_booked(call: Call, patient: Patient, booked: Appointment, old: Appointment | None) -> Appointment:
+    call.mark(Outcome.BOOKED)
+    call.keep(JUST_BOOKED, True)
+    call.announce("booked", start=booked.start, who=subject(call, patient))
+    remember_booking(call, patient, booked)
+    if old:
+        cancel_replaced(call, patient, old)
+    return booked
+
+
+def _read_back(call: Call, visit: Visit, write: Book) -> ReadBack:
+    slot = write.slot
+    provider = Entry(id=slot.provider_id, name=write.provider_name)
+    location = Entry(id=slot.location_id, name=write.location_name)
+
+    def contradicts(heard: Heard) -> bool:
+        return names_other_time(heard, slot.start) or visit.is_contradicted(heard, provider, location)
+
+    # An existing appointment's reason is never spoken, so neither is one that a move has carried over.
+    carried = visit.replacing and visit.replacing.reason == visit.reason.name
+    form = "moved_booking" if carried else "first_booking" if call.recall(IS_NEW) else "booking"
+    details = Phrase.of(
+        f"read_back.{form}",
+        visit_type=visit.visit_type.name,
+        whose=owner(call, write.patient),
+        reason=visit.reason.name,
+        provider=provider.name,
+        location=location.name,
+        start=slot.start,
+    )
+    return ReadBack(key="confirm_booking", details=details, doing="book", contradicts=contradicts)
+
+
+def _way_wanted(call: Call) -> Browse:
+    """A no to the read-back may say where to look instead: "no, later"."""
+    heard = call.just_said
+    return (heard and read_browse(heard.text, heard.locale)) or Browse.MORE

@@ -1,0 +1,120 @@
+"""Which of the times on offer suits the caller."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from ivr.dialogue import Attempt, Choice, Heard, Manner, Option, Partly, Phrase
+from ivr.flows.booking.wishes import points_at, wished_times
+from ivr.services.rsi.models import Directory, Slot
+from speech.interpretation import Act, Role
+from speech.matching.choices import Browse, match_names, read_position, refused_names
+from speech.matching.intents import Intent
+from speech.values.positions import picked
+from speech.values.when import make_wish
+from speech.values.when.clauses import UNWISHED
+from speech.values.when.doubt import find_doubt
+
+VIDEO_KEY = "6"
+STEERING = (Browse.MORE, Browse.NONE, Browse.LATER, Browse.EARLIER, Browse.OTHER_DAY)
+WAYS = {
+    Act.OTHER_DAY: Browse.OTHER_DAY,
+    Act.LATER: Browse.LATER,
+    Act.EARLIER: Browse.EARLIER,
+    Act.NONE: Browse.NONE,
+    Act.NO: Browse.NONE,
+}
+
+SlotAnswer = Slot | Browse | Intent
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlotChoice(Choice[SlotAnswer]):
+    """Times that describe no offer, or all of them, are a miss here and a new wish to `When`."""
+
+    shares_answer = False
+
+    slots: Sequence[Slot]
+    directory: Directory
+
+    def read(self, heard: Heard, attempt: Attempt) -> SlotAnswer | Partly | None:
+        if heard.keys:
+            return Intent.TELEHEALTH if heard.keys == VIDEO_KEY else super().read(heard, attempt)
+        meant, (page, _) = heard.meant, self._page(attempt)
+        if meant.unexplained or self._is_in_doubt(heard):
+            return None
+        if described := self._described(heard, page) or self._described(heard, self.options):
+            return self.narrow(described)
+        if (position := read_position(heard.text, len(page), heard.locale)) is not None:
+            return page[position].value
+        if wished_times(heard):
+            return None
+        if way := next((way for act, way in WAYS.items() if meant.does(act)), None):
+            return way
+        return page[0].value if meant.does(Act.ANY, Act.SOONEST) else None
+
+    def browse(
+        self, wish: Browse | None, page: Sequence[Option[SlotAnswer]], attempt: Attempt
+    ) -> SlotAnswer | None:
+        return wish
+
+    def _is_in_doubt(self, heard: Heard) -> bool:
+        """An offer that is asked for needs no question, since its read-back is one."""
+        if _asks_for_one(heard):
+            return False
+        offered = self.slots[0].wall_time
+        wish_of = partial(make_wish, locale=heard.locale, now=heard.at, offered=offered)
+        return find_doubt(heard.meant.times, wish_of) is not None
+
+    def _described(self, heard: Heard, among: Sequence[Option[SlotAnswer]]) -> Sequence[Option[SlotAnswer]]:
+        """By time, provider and place in the list, all of which must fit."""
+        meant, times = heard.meant, wished_times(heard)
+        slots = [option.value for option in among if isinstance(option.value, Slot)]
+        fitting = [
+            slot for slot in self._with_provider(heard, slots) if not times or points_at(heard, slot.start)
+        ]
+        fitting = picked(meant.picks, slots, fitting)
+        # What is left after a refusal is chosen only if it is one offer, and has not been turned down too.
+        if times and not _asks_for_one(heard) and (len(fitting) > 1 or meant.does(Act.NONE, Act.OTHER_DAY)):
+            return []
+        return [option for option in among if option.value in fitting] if len(fitting) < len(slots) else []
+
+    def _with_provider(self, heard: Heard, slots: Sequence[Slot]) -> Sequence[Slot]:
+        names = [self.directory.name_of(slot.provider_id) for slot in slots]
+        wanted = match_names(heard.text, names, heard.locale, asked=False) or range(len(names))
+        named = {names[at] for at in wanted} - {
+            names[at] for at in refused_names(heard.text, names, heard.locale)
+        }
+        return [slot for slot, name in zip(slots, names, strict=True) if name in named]
+
+    def prompt(self, attempt: Attempt) -> Phrase:
+        prompt = super().prompt(attempt)
+        providers = {slot.provider_id for slot in self.slots}
+        name = self.directory.name_of(providers.pop())
+        offerer = Phrase.of("offer.several_have") if providers else Phrase.of("offer.one_has", provider=name)
+        return Phrase(prompt.key, {**prompt.values, "offerer": offerer}, prompt.variant)
+
+    def labels(self, page: Sequence[Option[SlotAnswer]], attempt: Attempt) -> Sequence[Phrase]:
+        slots = [option.value for option in page if isinstance(option.value, Slot)]
+        return list(self._describe(slots, in_full=attempt.manner is Manner.KEYPAD))
+
+    def _describe(self, slots: Sequence[Slot], *, in_full: bool) -> Iterator[Phrase]:
+        """A day is said at the first of its offers, and a provider at the last of theirs."""
+        several_providers = len({slot.provider_id for slot in self.slots}) > 1
+        for before, slot, after in zip([None, *slots], slots, [*slots[1:], None], strict=False):
+            form = "day"
+            if before and before.start.date() == slot.start.date():
+                form = "same_day" if in_full else "time"
+            elif before and before.start.isocalendar()[:2] == slot.start.isocalendar()[:2]:
+                form = "weekday"
+            offer = Phrase.of(f"offer.{form}", start=slot.start)
+            if several_providers and (in_full or after is None or after.provider_id != slot.provider_id):
+                offer = Phrase.of(
+                    "offer.with", offer=offer, provider=self.directory.name_of(slot.provider_id)
+                )
+            yield offer
+
+
+def _asks_for_one(heard: Heard) -> bool:
+    roles = [*(said.role for said in wished_times(heard)), *(pick.role for pick in heard.meant.picks)]
+    return any(role not in (Role.REFUSED, *UNWISHED) for role in roles)

@@ -1,0 +1,136 @@
+"""Finding a slot: the offers that answer a wish, and the steering between them."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+
+from ivr.dialogue import (
+    Note,
+    Option,
+    Scope,
+    Value,
+)
+from ivr.flows.booking.offers import STEERING, VIDEO_KEY, SlotChoice
+from ivr.flows.booking.other_care import nothing_open
+from ivr.flows.booking.visit import Visit
+from ivr.flows.booking.wishes import When, said_back
+from ivr.flows.line import PLACE, Call
+from ivr.flows.questions.request import switch_to
+from ivr.flows.staff.desk import to_desk
+from ivr.services.rsi.models import Directory, Slot
+from ivr.services.rsi.operations import Browsing, FindSlots, Offers
+from speech.matching.choices import Browse
+from speech.matching.intents import Intent
+from speech.values.when import Wish
+
+MOST_TAKEN = 4
+SOON = timedelta(days=2)
+
+
+class Progress(Value):
+    browsing: Browsing = Browsing()
+    ran_out: bool = False
+
+
+PROGRESS = Note("slot search", Progress)
+LAST_OFFERED = Note("last offered", datetime)
+
+
+class SlotSearch:
+    """The search for one visit and one wish. A new wish starts a new one."""
+
+    def __init__(self, call: Call, directory: Directory, visit: Visit) -> None:
+        self._call = call
+        self._directory = directory
+        self._visit = visit
+        old = visit.replacing
+        offered = call.recall(LAST_OFFERED) or (old.start.replace(tzinfo=None) if old else None)
+        self._wish = call.ask(When(offered=offered, moving=old is not None))
+        self._search = FindSlots(
+            calendars=visit.calendars,
+            visit_type_id=visit.visit_type.id,
+            procedure_id=visit.reason.id,
+            wish=self._wish,
+        )
+        self._progress = call.recall(PROGRESS, about=self._search) or Progress()
+
+    def choose(self) -> Slot:
+        while True:
+            offers = self._call.fetch(self._search.model_copy(update={"browsing": self._progress.browsing}))
+            if not offers.slots:
+                self._start_again()
+                continue
+            answer = self._offer(offers)
+            if isinstance(answer, Slot):
+                self._call.keep(LAST_OFFERED, answer.wall_time)
+                return answer
+            self.steer(answer, offers.slots)
+
+    def steer(self, way: Browse, away_from: Sequence[Slot]) -> None:
+        browsing, times = self._progress.browsing, [slot.wall_time for slot in away_from]
+        changes: dict[Browse, dict[str, object]] = {
+            Browse.LATER: {"after": max(times), "before": None},
+            Browse.EARLIER: {"before": min(times), "after": None},
+            Browse.OTHER_DAY: {"passed_days": (*browsing.passed_days, *(moment.date() for moment in times))},
+        }
+        spread = len(away_from) > 1
+        self._browse(passed=(*browsing.passed, *times), spread=spread, **changes.get(way, {}))
+
+    def rule_out(self, taken: Slot) -> None:
+        if len(self._progress.browsing.gone) + 1 == MOST_TAKEN:
+            to_desk(self._call)
+        self._browse(gone=(*self._progress.browsing.gone, taken.id))
+
+    def _offer(self, offers: Offers) -> Slot | Browse:
+        call, wish, slots = self._call, self._wish, offers.slots
+        fresh = self._progress.browsing == Browsing()
+        if fresh and (left_out := said_back(wish, call.setting.today)):
+            call.say("in_turn", sentences=left_out)
+        on_the_dot = [slot for slot in slots if wish.exact and slot.start.time() == wish.time]
+        if fresh and len(on_the_dot) == 1 and not offers.widened and len(wish.days) == 1:
+            return on_the_dot[0]
+        if offers.widened:
+            call.say("widened" if fresh else "widened_further")
+        elif fresh and wish.time and wish.exact and not on_the_dot:
+            call.say("time_not_open", time=wish.time)
+        if call.setting.has_video and _is_too_late(offers, wish, call.setting.today):
+            call.say_once(Scope.TASK, "video_is_sooner", key=VIDEO_KEY)
+        call.keep(LAST_OFFERED, slots[0].wall_time)
+        call.keep(PLACE, slots[0].location_id if len({slot.location_id for slot in slots}) == 1 else "")
+        question = SlotChoice(
+            key="slot",
+            slots=slots,
+            directory=self._directory,
+            options=[Option(slot.id, "", slot) for slot in slots],
+            unlisted=[Option(way, "", way) for way in (*STEERING, Intent.TELEHEALTH)],
+        )
+        answer = call.choose(question, about=(self._search, self._progress))
+        if isinstance(answer, Intent):
+            call.forget(question)
+            switch_to(call, answer)
+        return answer
+
+    def _start_again(self) -> None:
+        """There is nothing more in the direction that the caller steered."""
+        browsing = self._progress.browsing
+        if self._progress.ran_out or browsing == Browsing(gone=browsing.gone):
+            if not self._progress.ran_out:
+                self._visit.try_anyone(self._call)
+            nothing_open(self._call)
+        self._call.say("no_other_times")
+        self._keep(Progress(browsing=Browsing(gone=browsing.gone), ran_out=True))
+
+    def _browse(self, **changes: object) -> None:
+        browsing = self._progress.browsing.model_copy(update=changes)
+        self._keep(self._progress.model_copy(update={"browsing": browsing}))
+
+    def _keep(self, progress: Progress) -> None:
+        self._progress = progress
+        self._call.keep(PROGRESS, progress, about=self._search)
+
+
+def _is_too_late(offers: Offers, wish: Wish, today: date) -> bool:
+    """Whether the caller wanted to be seen within a day or two, and cannot be."""
+    earliest = offers.slots[0].start.date()
+    if offers.widened:
+        return wish.days[-1] <= today + SOON and earliest > wish.days[-1]
+    return wish == Wish.any_time(datetime.combine(today, time.min)) and earliest > today + SOON

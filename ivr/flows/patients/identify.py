@@ -1,0 +1,173 @@
+"""Who the patient is. Nothing about them is said until RSI's `match` has accepted all their details.
+
+The questions come in the same order whichever detail is wrong, so they give nothing away.
+"""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from ivr.dialogue import Attempt, Heard, Note, Phrase, Scope, YesNo
+from ivr.flows.line import FOR_WHOM, NEW_PHONE, REGISTERED, SUBJECT, VERIFIED, Call
+from ivr.flows.patients.resume import catch_up
+from ivr.flows.questions.fields import NO_OTHER_HALF, BirthDate, FullName, NamePart, PhoneNumber, Spelling
+from ivr.flows.staff.desk import to_desk
+from ivr.services.rsi.models import Patient
+from ivr.services.rsi.operations import Identify, Unverified
+from speech.interpretation import Act
+from speech.matching.cues import opens_with_yes
+from speech.matching.name_matching import same_letters
+from speech.matching.patients import spot_seen_before
+from speech.values.names import Name
+
+MOST_TRIES_A_CALL = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeenBefore(YesNo):
+    about_someone_else: bool = False
+
+    def prompt(self, attempt: Attempt) -> Phrase:
+        return (
+            YesNo(key="existing_patient_other").prompt(attempt)
+            if self.about_someone_else
+            else super().prompt(attempt)
+        )
+
+    def read_words(self, heard: Heard) -> bool | None:
+        if (volunteered := self.overhear(heard, None)) is not None:
+            return volunteered
+        seen, new = heard.meant.does(Act.SEEN), heard.meant.does(Act.NEW)
+        # "Yes, but not by her" sounds new to the tagger, and a wrong no begins a second record.
+        return None if seen == new or (new and opens_with_yes(heard.text, heard.locale)) else seen
+
+    def overhear(self, heard: Heard, current: bool | None) -> bool | None:
+        """By stock phrases, since the tagger takes "I've never had this" for a new patient."""
+        return spot_seen_before(heard.text, heard.locale)
+
+
+SEEN_BEFORE = SeenBefore(key="existing_patient", scope=Scope.PATIENT)
+NAME = FullName(key="name", scope=Scope.PATIENT)
+FIRST_NAME = NamePart(key="first_name", scope=Scope.PATIENT)
+LAST_NAME = NamePart(key="last_name", scope=Scope.PATIENT)
+SPELL_FIRST = Spelling(key="spell_first_name", scope=Scope.PATIENT)
+SPELL_LAST = Spelling(key="spell_last_name", scope=Scope.PATIENT)
+SPELL_ONLY_NAME = replace(SPELL_FIRST, wording="spell_only_name")
+FAILED_TRIES = Note("failed identity tries", list[Identify], Scope.CALL)
+
+
+def has_been_seen(call: Call) -> bool:
+    return call.ask(replace(SEEN_BEFORE, about_someone_else=bool(call.recall(FOR_WHOM))))
+
+
+def identify(call: Call) -> Patient:
+    patient = call.recall(REGISTERED) or _verify(call)
+    if phone := call.recall(NEW_PHONE):
+        patient = patient.model_copy(update={"phone": phone})
+    return patient
+
+
+def _verify(call: Call) -> Patient:
+    claim = _Claim(call, ask_name(call), ask_birth_date(call))
+    patient = claim.check() or claim.with_phone() or claim.with_spelling() or claim.with_birth_date_again()
+    if patient is None:
+        to_desk(call, "not_verified")
+    call.keep(VERIFIED, patient)
+    call.keep(SUBJECT, patient)
+    call.assume(SEEN_BEFORE, True)
+    call.say_once(
+        Scope.PATIENT, "verified_other" if call.recall(FOR_WHOM) else "verified", name=patient.first_name
+    )
+    catch_up(call, patient)
+    return patient
+
+
+def ask_name(call: Call) -> Name:
+    name = heard = call.ask(NAME)
+    if not name.last:
+        name = _with_last(name, call.ask(LAST_NAME, about=heard))
+    if not name.first:
+        more = call.ask(FIRST_NAME, about=heard)
+        name = Name(more.first or more.last or name.last, name.last)
+    return name
+
+
+def ask_birth_date(call: Call, wording: str = "dob") -> date:
+    return call.ask(birth_date_question(call, wording))
+
+
+def known_birth_date(call: Call) -> date | None:
+    patient = call.recall(VERIFIED)
+    return patient.born if patient else call.known(birth_date_question(call))
+
+
+def birth_date_question(call: Call, wording: str = "dob") -> BirthDate:
+    return BirthDate(key="dob", wording=wording, scope=Scope.PATIENT, day_first=call.locale.keys_day_first)
+
+
+def _with_last(name: Name, more: Name) -> Name:
+    if more.first and more.last:
+        repeated = same_letters(more.first, name.first)
+        return more if repeated else Name(name.first, f"{more.first} {more.last}")
+    if more == NO_OTHER_HALF:
+        return Name(name.first, name.first)
+    last = more.first or more.last
+    if same_letters(last, name.first):
+        return Name(last=last)
+    # Someone on the keypad may have keyed the whole name the first time.
+    return Name(name.first.removesuffix(last) if last.isdigit() else name.first, last)
+
+
+class _Claim:
+    """The details given so far. Each step repairs one of them and checks again."""
+
+    def __init__(self, call: Call, name: Name, born: date) -> None:
+        self._call = call
+        self._heard = self._name = name
+        self._born = born
+        self._phones = [call.setting.caller] if call.setting.caller else []
+        self._spelled = name.first.isdigit()
+
+    def with_phone(self) -> Patient | None:
+        call = self._call
+        question = PhoneNumber(key="phone", scope=Scope.PATIENT, caller=call.setting.caller, volunteered=True)
+        self._phones.append(call.ask(question))
+        return self.check()
+
+    def with_spelling(self) -> Patient | None:
+        if self._name.is_one_word:
+            return self._with_first_name_spelled()
+        self._name = Name(self._name.first, self._call.ask(SPELL_LAST, about=self._heard))
+        return self.check() or self._with_first_name_spelled()
+
+    def with_birth_date_again(self) -> Patient | None:
+        self._born = ask_birth_date(self._call, "dob_again")
+        return self.check()
+
+    def check(self) -> Patient | None:
+        call = self._call
+        if not self._phones:
+            return None
+        if call.setting.practice.is_staff_only(self._born, self._phones, call.setting.today):
+            to_desk(call)
+        phones = tuple(dict.fromkeys(self._phones))
+        claim = Identify(
+            name=self._name, spelled=self._spelled, born=self._born, phones=phones, caller=call.setting.caller
+        )
+        failed = call.recall(FAILED_TRIES) or []
+        if claim not in failed and len(failed) >= MOST_TRIES_A_CALL:
+            to_desk(call, "not_verified")
+        verdict = call.fetch(claim)
+        if isinstance(verdict, Patient):
+            return verdict
+        if claim not in failed:
+            call.keep(FAILED_TRIES, [*failed, claim])
+        if verdict is Unverified.TOO_MANY_TRIES:
+            to_desk(call, "not_verified")
+        return self._with_first_name_spelled() if verdict is Unverified.SIMILAR_NAMES else None
+
+    def _with_first_name_spelled(self) -> Patient | None:
+        is_one_word = self._name.is_one_word
+        first = self._call.ask(SPELL_ONLY_NAME if is_one_word else SPELL_FIRST, about=self._heard)
+        self._name = Name(first, first if is_one_word else self._name.last)
+        self._spelled = True
+        return self.check()

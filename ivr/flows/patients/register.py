@@ -1,0 +1,157 @@
+"""Registering a new patient."""
+
+from dataclasses import dataclass
+from typing import NoReturn
+
+from ivr.dialogue import Attempt, Heard, Manner, Note, Phrase, Question, ReadBack, Scope, YesNo
+from ivr.flows.line import IS_NEW, REGISTERED, SUBJECT, VERIFIED, Call, Outcome
+from ivr.flows.patients.identify import SEEN_BEFORE, ask_birth_date, ask_name, birth_date_question
+from ivr.flows.patients.resume import dropped_call
+from ivr.flows.questions.address import ask_address, forget_address, spoken
+from ivr.flows.questions.email import ask_email
+from ivr.flows.questions.fields import PhoneNumber, Spelling
+from ivr.flows.staff.desk import tell_staff, to_desk
+from ivr.services.rsi.models import Ability, Directory, Patient, Person
+from ivr.services.rsi.operations import CreatePatient, IsLikelyDuplicate
+from ivr.services.staff.operations import Concern
+from speech.matching.cues import means_this_phone, names_detail
+from speech.values.addresses import ContactField, read_contact_fields
+from speech.values.names import Name
+
+MOST_SPELLINGS = 3
+MOST_READ_BACKS = 4
+SPELLINGS = Note("spellings of a new name", int, Scope.PATIENT)
+EMAILS = Note("changes to a new email", int)
+READ_BACKS = Note("read-backs of a registration", int)
+MUST_FIX = Note("registration was read back wrong", bool)
+PHONE = PhoneNumber(key="phone", wording="new_phone")
+DETAILS = ("name", "dob", ContactField.PHONE, ContactField.EMAIL, ContactField.ADDRESS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrongDetail(Question[str]):
+    answer_type = str
+    shares_answer = False
+
+    def read(self, heard: Heard, attempt: Attempt) -> str | None:
+        if heard.keys:
+            return {str(key): detail for key, detail in enumerate(DETAILS, 1)}.get(heard.keys)
+        fields = [field for field in read_contact_fields(heard.text, heard.locale) if field in DETAILS]
+        return names_detail(heard.text, heard.locale) or (fields[0] if fields else None)
+
+    def overhear(self, heard: Heard, current: str | None) -> str | None:
+        return self.read(heard, Attempt(Manner.PLAIN)) if heard.asked == "confirm_register" else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThisPhone(YesNo):
+    def read_words(self, heard: Heard) -> bool | None:
+        answer = super().read_words(heard)
+        return True if answer is None and means_this_phone(heard.text, heard.locale) else answer
+
+
+THIS_PHONE = ThisPhone(key="confirm_caller_id", wording="confirm_best_number")
+WRONG_DETAIL = WrongDetail(key="field", wording="wrong_detail")
+
+
+def register(call: Call, directory: Directory) -> Patient:
+    if patient := call.recall(REGISTERED):
+        return patient
+    if not directory.allows(Ability.WRITE_PATIENTS):
+        to_desk(call, "desk_registers")
+    call.say_once(Scope.PATIENT, "welcome")
+    while (read_backs := call.recall(READ_BACKS) or 0) < MOST_READ_BACKS:
+        if wrong := call.ask(WRONG_DETAIL) if call.recall(MUST_FIX) else call.known(WRONG_DETAIL):
+            _forget(call, wrong)
+        person = _ask_person(call)
+        if call.fetch(IsLikelyDuplicate(person=person)):
+            _already_known(call, person)
+        call.keep(SUBJECT, person)
+        email = ask_email(call, call.recall(EMAILS)) or to_desk(call, "desk_registers_without_email")
+        create = CreatePatient(patient=person, email=email, address=ask_address(call))
+        details = Phrase.of(
+            "read_back.register",
+            name=person.name,
+            born=person.born,
+            phone=person.phone,
+            address=spoken(create.address),
+        )
+        if patient := call.commit(
+            create, ReadBack(key="confirm_register", details=details, doing="register")
+        ):
+            return _welcome(call, patient)
+        call.keep(READ_BACKS, read_backs + 1)
+        call.keep(MUST_FIX, True)
+    to_desk(call, "desk_registers")
+
+
+def _ask_person(call: Call) -> Person:
+    name, born, caller = _spelled_name(call), ask_birth_date(call), call.setting.caller
+    phone = caller if caller and call.ask(THIS_PHONE) else call.ask(PHONE)
+    if call.setting.practice.is_staff_only(born, [phone], call.setting.today):
+        to_desk(call)
+    return Person(first_name=name.first, last_name=name.last, born=born, phone=phone)
+
+
+def _spelled_name(call: Call) -> Name:
+    """A record is for good, so its name is spelled back, and spelled by the caller if that is wrong."""
+    heard = ask_name(call)
+    while (tried := call.recall(SPELLINGS, about=heard) or 0) < MOST_SPELLINGS:
+        name = _spell(call, heard, tried) if tried else heard
+        if name.first.isdigit() or name.last.isdigit():
+            break
+        name = name.as_written()
+        wording = "confirm_only_name" if name.is_one_word else ""
+        confirm = YesNo(key="confirm_name", wording=wording, values={"name": name.first, **vars(name)})
+        if call.ask(confirm, about=(name, tried)):
+            return name
+        call.keep(SPELLINGS, tried + 1, about=heard)
+    to_desk(call, "desk_registers")
+
+
+def _spell(call: Call, heard: Name, tried: int) -> Name:
+    parts = (
+        {"first": "spell_only_name"} if heard.is_one_word else {p: f"spell_new_{p}_name" for p in vars(heard)}
+    )
+    spelled = [
+        call.ask(Spelling(key=f"spell_{part}_name", wording=wording), about=(heard, tried))
+        for part, wording in parts.items()
+    ]
+    return Name(spelled[0], spelled[-1])
+
+
+def _already_known(call: Call, person: Person) -> NoReturn:
+    """The caller is not told that a record exists, since they have not shown that it is theirs."""
+    dropped = dropped_call(call, person)
+    if IS_NEW.name in dropped.answers or (dropped.unheard and dropped.unheard.change.action == "create"):
+        call.revise(SEEN_BEFORE, True)
+    details = f"Asked to register {person}, who may already have a record."
+    tell_staff(call, Concern.LIKELY_DUPLICATE, details, phone=person.phone)
+    to_desk(call, "desk_registers")
+
+
+def _welcome(call: Call, patient: Patient) -> Patient:
+    for note in (REGISTERED, VERIFIED):
+        call.keep(note, patient)
+    call.keep(IS_NEW, True)
+    call.reopen()
+    call.mark(Outcome.REGISTERED)
+    call.announce("registered", name=patient.first_name)
+    return patient
+
+
+def _forget(call: Call, detail: str) -> None:
+    call.forget(WRONG_DETAIL, MUST_FIX)
+    match detail:
+        case "name":
+            heard = ask_name(call)
+            call.keep(SPELLINGS, (call.recall(SPELLINGS, about=heard) or 0) + 1, about=heard)
+        case "dob":
+            call.forget(birth_date_question(call))
+        case ContactField.PHONE:
+            call.forget(PHONE)
+            call.revise(THIS_PHONE, False)
+        case ContactField.EMAIL:
+            call.keep(EMAILS, (call.recall(EMAILS) or 0) + 1)
+        case _:
+            forget_address(call)

@@ -1,0 +1,104 @@
+"""Questions that pick a reason, a location or a provider from the directory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ivr.dialogue import Attempt, Choice, Heard, Listening, Option, Partly, Phrase
+from ivr.flows.line import OPENINGS
+from ivr.services.rsi.models import Entry
+from speech.matching.choices import Detail, refused_names, titled_name, wants_any, wants_other
+from speech.matching.meaning import Meaning
+
+ANY = Entry(id="any", name="")
+NOT_LISTED = Entry(id="not listed", name="")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DirectoryChoice(Choice[Entry]):
+    """A reason, location or provider, which the caller may name or change at any point."""
+
+    detail: Detail
+
+    def indifferent(self, page: Sequence[Option[Entry]]) -> Entry | None:
+        return self.load(ANY.id)
+
+    def none_fits(self) -> Entry:
+        return NOT_LISTED
+
+    def read(self, heard: Heard, attempt: Attempt) -> Entry | Partly | None:
+        return self._all_but_refused(heard) or super().read(heard, attempt)
+
+    def overhear(self, heard: Heard, current: Entry | None) -> Entry | Partly | None:
+        found = self.match(heard, [*self.options, *self.unlisted], asked=False)
+        if found and not any(option.value == current for option in found):
+            return self.narrow(found)
+        if found:
+            return None
+        if self.load(ANY.id) and wants_any(heard.text, self.detail, heard.locale):
+            return ANY
+        return self._all_but_refused(heard) or (
+            Partly() if wants_other(heard.text, self.detail, heard.locale) else None
+        )
+
+    def names_other_than(self, heard: Heard, entry: Entry) -> bool:
+        found = self.match(heard, [*self.options, *self.unlisted], asked=False)
+        if not found and self.detail is Detail.PROVIDER:
+            return titled_name(heard.text, heard.locale) is not None
+        return bool(found) and all(option.id != entry.id for option in found)
+
+    def _all_but_refused(self, heard: Heard) -> Entry | Partly | None:
+        named = [option for option in self.options if option.value != ANY]
+        refused = refused_names(heard.text, [option.value.name for option in named], heard.locale)
+        if not refused or self.match(heard, named, asked=True):
+            return None
+        return self.narrow([option for at, option in enumerate(named) if at not in refused]) or Partly()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReasonChoice(DirectoryChoice):
+    """Callers describe what is wrong, and seldom know what the practice calls it."""
+
+    meaning: Meaning
+
+    def read(self, heard: Heard, attempt: Attempt) -> Entry | Partly | None:
+        return super().read(heard, attempt) or self._by_meaning(heard, asked=True)
+
+    def overhear(self, heard: Heard, current: Entry | None) -> Entry | Partly | None:
+        if current and heard.answered and heard.asked in ("when", "location", "provider"):
+            return None  # Another symptom, mentioned in passing, is no change of reason.
+        found = super().overhear(heard, current)
+        opening = current is None and heard.asked in (*OPENINGS, "existing_patient")
+        return found or (self._by_meaning(heard, asked=False) if opening else None)
+
+    def _by_meaning(self, heard: Heard, *, asked: bool) -> Entry | Partly | None:
+        names = [option.value.name for option in self.options]
+        found = self.meaning.reasons(heard.text, names, heard.locale, asked=asked) if heard.text else []
+        return self.narrow([self.options[at] for at in found])
+
+
+def directory_choice(
+    key: str, detail: Detail, offered: Sequence[Entry], known: Sequence[Entry] = (), any_label: str = ""
+) -> DirectoryChoice:
+    more = "list.someone_else" if detail is Detail.PROVIDER else "list.something_else"
+    options = [Option(entry.id, entry.name, entry, entry.aliases) for entry in offered]
+    listed = {entry.id for entry in offered}
+    unlisted = [
+        Option(entry.id, entry.name, entry, entry.aliases) for entry in known if entry.id not in listed
+    ]
+    unlisted.append(Option(NOT_LISTED.id, Phrase.of(more), NOT_LISTED))
+    if any_label:
+        anything = Option(ANY.id, Phrase.of(f"list.{any_label}"), ANY)
+        if len(options) < 2:
+            unlisted.append(anything)
+        else:
+            # In a long list it comes first, so that it is heard without asking for more.
+            options.insert(len(options) if len(options) == 2 else 0, anything)
+    hints = tuple(name for entry in known or offered for name in (entry.name, *entry.aliases))
+    return DirectoryChoice(
+        key=key,
+        detail=detail,
+        options=options,
+        unlisted=unlisted,
+        more=more,
+        listening=Listening(hints=hints),
+    )

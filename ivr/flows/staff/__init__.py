@@ -1,0 +1,1 @@
+"""Reaching a person, or leaving them a message."""

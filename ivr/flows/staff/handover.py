@@ -1,0 +1,130 @@
+"""A caller who needs staff gets a person if there is one, and otherwise leaves a message."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NoReturn
+
+from ivr.dialogue import Attempt, Heard, Phrase, Question, Scope, YesNo
+from ivr.flows.line import NEXT_REQUEST, Call, Outcome, emergency_number
+from ivr.flows.patients.identify import NAME
+from ivr.flows.questions.request import current_request
+from ivr.flows.staff.briefing import may_ring, ring
+from ivr.flows.staff.desk import Handover
+from ivr.flows.staff.message import OFFER, is_message, take_message, topic_of
+from speech.guards.danger import cannot_wait
+from speech.matching.cues import wants_message, wants_on_call, wants_to_leave_message
+from speech.matching.intents import Intent, spot_intent
+from speech.values.names import Name
+
+
+class Option(StrEnum):
+    MESSAGE = auto()
+    ON_CALL = auto()
+    NOTHING = auto()
+
+
+OPTION_KEYS: dict[str, Option | Intent] = {
+    "1": Option.MESSAGE,
+    "2": Option.NOTHING,
+    "3": Option.ON_CALL,
+    "6": Intent.TELEHEALTH,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class AfterHours(Question[Option | Intent]):
+    """A yes or no to leaving a message, or a request for one of the other things on offer."""
+
+    answer_type = Option | Intent
+
+    on_call: bool
+    video: bool
+
+    def prompt(self, attempt: Attempt) -> Phrase:
+        offers = {"on_call": self.on_call, "video": self.video}
+        sooner = [
+            Phrase(f"closed.{name}", variant=attempt.manner) for name, offered in offers.items() if offered
+        ]
+        question = (
+            Phrase.of("closed.sooner_or_message", sooner=sooner) if sooner else Phrase.of("closed.message")
+        )
+        return Phrase("list.yes_or_no", {"question": question}, attempt.manner)
+
+    def read(self, heard: Heard, attempt: Attempt) -> Option | Intent | None:
+        answer = OPTION_KEYS.get(heard.keys) if heard.keys else self._read_words(heard)
+        return None if answer is Option.ON_CALL and not self.on_call else answer
+
+    def _read_words(self, heard: Heard) -> Option | Intent | None:
+        text, locale = heard.text, heard.locale
+        if wants_on_call(text, locale) or (self.on_call and cannot_wait(text, locale)):
+            return Option.ON_CALL
+        if (intent := spot_intent(text, locale)) not in (None, Intent.STAFF):
+            return intent
+        if is_message(heard) or wants_message(text, locale):
+            return Option.MESSAGE
+        agrees = YesNo(key=self.key).read_words(heard)
+        return None if agrees is None else Option.MESSAGE if agrees else Option.NOTHING
+
+
+def hand_over(call: Call, handover: Handover) -> NoReturn:
+    practice = call.setting.practice
+    # Read once and sealed, so that nothing said in a message is taken for a correction.
+    name, wanted = call.known(NAME), current_request(call)
+    call.seal()
+    if handover.desk_is_open:
+        number = practice.routes.get(topic_of(call, handover.words), practice.transfer_number)
+        if not wants_to_leave_message(handover.words, call.locale):
+            _put_through(call, number, "transferring", handover, name, wanted)
+    else:
+        _after_hours(call, handover, name, wanted)
+    take_message(call, handover, name, wanted)
+    _move_on(call, handover)
+
+
+def _move_on(call: Call, handover: Handover) -> NoReturn:
+    if handover.last_resort and (call.setting.has_called_too_often or not call.recall(NEXT_REQUEST)):
+        call.say("goodbye")
+        call.hang_up()
+    call.reopen()  # Or the request that led here would be carried into the next task.
+    call.finish_task()
+
+
+def _after_hours(call: Call, handover: Handover, name: Name | None, wanted: Intent | None) -> None:
+    """Returns when the caller is to leave a message."""
+    line, on_call = call.setting, call.setting.practice.on_call_number
+    opens = handover.desk_opens
+    call.say("closed_until", opens=opens) if opens and line.practice.hours else call.say("closed")
+    question = AfterHours(
+        key=OFFER,
+        on_call=on_call is not None,
+        video=line.has_video and not line.has_called_too_often,
+        tries=2,
+        otherwise=Option.MESSAGE,
+    )
+    choice = call.ask(question)
+    if isinstance(choice, Intent):
+        call.keep(NEXT_REQUEST, choice)
+        _move_on(call, handover)
+    if choice is Option.NOTHING:
+        if line.has_scheduling:
+            call.say("self_service")
+        _move_on(call, handover)
+    if choice is Option.ON_CALL and on_call:
+        _put_through(call, on_call, "transferring_on_call", handover, name, wanted)
+
+
+def _put_through(
+    call: Call, number: str, words: str, handover: Handover, name: Name | None, wanted: Intent | None
+) -> None:
+    """Returns when nobody has taken the call."""
+    if may_ring(call, number):
+        call.say(words)
+        call.mark(Outcome.TRANSFERRED)
+        if ring(call, number, handover.words, name=name, wanted=wanted):
+            call.hang_up()
+        call.unmark(Outcome.TRANSFERRED)
+    call.say_once(
+        Scope.TASK,
+        "nobody_free" if handover.desk_is_open else "on_call_not_free",
+        number=emergency_number(call),
+    )

@@ -1,0 +1,157 @@
+"""Taking a message, as text. Whatever has been said so far reaches staff even if the caller hangs up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ivr.dialogue import Attempt, Heard, Listening, Manner, Note, Phrase, Question, Value, YesNo
+from ivr.flows.line import VERIFIED, Call, Outcome
+from ivr.flows.questions.fields import NamePart, PhoneNumber
+from ivr.flows.staff.desk import HANDOVER, Handover, staff_task
+from ivr.services.staff.operations import Concern, LeaveMessage
+from speech.interpretation import Act
+from speech.matching.choices import match_names
+from speech.matching.cues import staff_topic
+from speech.matching.intents import Intent
+from speech.values.names import Name
+from speech.values.phones import split_extension, with_extension
+
+OFFER = "confirm_message"
+LONGEST_YES_OR_NO_WORDS = 8
+MOST_PARTS = 5
+WORDS_SAID_BACK = 6
+GENERAL = "general"
+APPOINTMENTS = "appointments"
+ABOUT_APPOINTMENTS = (
+    Intent.BOOK,
+    Intent.CANCEL,
+    Intent.RESCHEDULE,
+    Intent.CONFIRM,
+    Intent.LOOKUP,
+    Intent.REGISTER,
+)
+
+
+class Part(Value):
+    words: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message(Question[Part | str]):
+    """Just its words, unless the caller was still speaking when the line stopped listening."""
+
+    answer_type = Part | str
+    shares_answer = False
+    takes_questions = True
+    takes_dictation = True
+
+    def read(self, heard: Heard, attempt: Attempt) -> Part | str | None:
+        return Part(words=heard.text) if heard.was_cut else heard.text or None
+
+    def overhear(self, heard: Heard, current: Part | str | None) -> Part | str | None:
+        """Some callers begin the message as soon as they are offered one."""
+        return self.read(heard, Attempt(Manner.PLAIN)) if heard.asked == OFFER and is_message(heard) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoreOfMessage(Message):
+    last_words: str
+
+    def overhear(self, heard: Heard, current: Part | str | None) -> None:
+        return None
+
+    def prompt(self, attempt: Attempt) -> Phrase:
+        return Phrase.of("ask.message_more", last_words=self.last_words)
+
+    def read(self, heard: Heard, attempt: Attempt) -> Part | str | None:
+        return (
+            ""
+            if heard.meant.does(Act.DONE, Act.NO) and not is_message(heard)
+            else super().read(heard, attempt)
+        )
+
+
+DICTATION = Listening(wait=7, pause=4)
+MESSAGE = Message(key="message", listening=DICTATION, tries=2, otherwise="")
+EXTENSION = Note("extension", str)
+CALLER_NAME = NamePart(key="name", wording="message_name", tries=2, otherwise=Name())
+THIS_NUMBER = YesNo(key="confirm_caller_id", wording="confirm_call_back_here", tries=2, otherwise=True)
+OTHER_NUMBER = PhoneNumber(key="phone", wording="call_back_number", otherwise="", may_decline=True)
+
+
+def is_message(heard: Heard) -> bool:
+    """A sentence that is no mere yes, no or goodbye."""
+    declines = heard.meant.does(Act.NO, Act.DONE, Act.WITHDRAW) and not heard.meant.does(Act.STAFF)
+    return len(heard.text.split()) > LONGEST_YES_OR_NO_WORDS and not declines
+
+
+def topic_of(call: Call, words: str) -> str:
+    own = list(call.setting.practice.routes)
+    named = [own[at] for at in match_names(words, own, call.locale, asked=False)]
+    return next(iter(named), None) or staff_topic(words, call.locale) or GENERAL
+
+
+def take_message(call: Call, handover: Handover, name: Name | None, wanted: Intent | None) -> None:
+    """The caller's words come first, since they are what a hang-up would most sorely lose."""
+    caller, verified = call.setting.caller, call.recall(VERIFIED)
+    words, phone = "", caller
+
+    def so_far(*, complete: bool = False) -> LeaveMessage:
+        topic = topic_of(call, f"{words} {handover.words}")
+        task = staff_task(call, Concern.MESSAGE, words, phone).model_dump() | {
+            "name": str(name) if name and not name.first.isdigit() else None,
+            "topic": APPOINTMENTS if topic == GENERAL and wanted in ABOUT_APPOINTMENTS else topic,
+            "first_words": handover.words,
+            "not_done": handover.not_done,
+            "trace_id": handover.trace_id,
+            "cut_off": not complete,
+        }
+        return LeaveMessage.model_validate({**task, "number": call.task_id})
+
+    call.pledge(so_far())
+    call.mark(Outcome.MESSAGE)
+    for words in _dictated(call):  # noqa: B007 (so_far reads it)
+        call.pledge(so_far())
+    if not verified and not (name and name.first and name.last):
+        name = call.ask(CALLER_NAME)
+        call.pledge(so_far())
+    if not (caller and call.ask(THIS_NUMBER)):
+        phone = call.ask(OTHER_NUMBER) or caller
+    phone = phone and with_extension(phone, call.recall(EXTENSION) or "")
+    call.post(message := so_far(complete=True))
+    call.withdraw(LeaveMessage)
+    if message.phone is None:
+        call.announce("message_no_number")
+    elif handover.desk_is_open or not (handover.desk_opens and call.setting.practice.hours):
+        call.announce("message_taken" if handover.desk_is_open else "message_taken_closed")
+    else:
+        call.announce("message_taken_until", opens=handover.desk_opens)
+
+
+def notice_extension(call: Call, heard: Heard) -> bool:
+    """Staff can dial one when they ring back. RSI's records and texts have no place for it."""
+    _, extension = split_extension(heard.keys or heard.text, heard.locale)
+    if extension and heard.asked in (OTHER_NUMBER.key, THIS_NUMBER.key):
+        call.keep(EXTENSION, extension) if call.recall(HANDOVER) else call.respond("extension_left_out")
+    return False
+
+
+def _dictated(call: Call) -> Iterator[str]:
+    """The message so far, after each part of it."""
+    part, words = call.ask(MESSAGE), ""
+    for number in range(1, MOST_PARTS + 1):
+        words = f"{words} {part.words if isinstance(part, Part) else part}".strip()
+        yield words
+        if not isinstance(part, Part):
+            return
+        if number < MOST_PARTS:
+            last_words = " ".join(words.split()[-WORDS_SAID_BACK:]).rstrip(".,")
+            more = MoreOfMessage(
+                key="message",
+                wording=f"message_{number}",
+                listening=DICTATION,
+                tries=1,
+                otherwise="",
+                last_words=last_words,
+            )
+            part = call.ask(more)
+    call.say("message_is_full")

@@ -1,0 +1,109 @@
+"""What a text message means. Unlike a call, it does not say which language it is in."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+from math import log
+
+from speech.guards.danger import Alarm, Danger, spot_danger
+from speech.guards.texts import (
+    cries_for_help,
+    is_automatic,
+    only_says_stop,
+    says_stop,
+    wants_texts,
+    without_advice,
+    without_stop_line,
+)
+from speech.locale import Locale
+from speech.matching.meaning.examples import read_examples, read_text_examples
+from speech.matching.meaning.understanding import Meaning
+from speech.text.words import LONGEST_UTTERANCE, plain
+from speech.values.emails import read_email
+
+
+class TextKind(StrEnum):
+    STOP = auto()
+    CANNOT_COME = auto()
+    AUTOMATIC = auto()
+    OTHER = auto()
+
+
+# A wish to stop is believed on less, since the sender is told and can undo it, and staff see the words.
+# Its score was chosen by leaving out each writer's examples in turn.
+_LIKELY = {TextKind.STOP: 0.3, TextKind.CANNOT_COME: 0.45, TextKind.AUTOMATIC: 0.6}
+_OTHER_LANGUAGE_LEAD = 1.0
+_LONGEST_SPELLED_OUT = 7
+
+
+@dataclass(frozen=True)
+class TextReading:
+    kind: TextKind
+    locale: Locale
+    alarm: Alarm | None = None
+    says_no_more: bool = False
+    """A wish to stop, and nothing else."""
+
+
+class TextReader:
+    def __init__(
+        self, meaning: Meaning, locales: Sequence[Locale], screen: Callable[[str, Locale], Alarm | None]
+    ) -> None:
+        self._screen = screen
+        self._meaning = meaning
+        self._locales = locales
+        for locale in locales:
+            meaning.text_scores("", locale)
+            _word_shares(locale.language)
+
+    def read(self, text: str) -> TextReading:
+        """Rules are tried in every language. The model is not: it finds danger in what it cannot read."""
+        text = text[:LONGEST_UTTERANCE]
+        for each in self._locales:
+            text = without_stop_line(text, each)
+        locale = self._language_of(text)
+        locales = sorted(self._locales, key=lambda other: other != locale)
+        if stopped_in := next((each for each in locales if only_says_stop(text, each)), None):
+            return TextReading(TextKind.STOP, stopped_in, says_no_more=True)
+        is_machine = any(is_automatic(text, each) for each in locales)
+        kind = TextKind.AUTOMATIC if is_machine else self._kind(text, locale)
+        if any(says_stop(text, each) for each in locales):
+            kind = TextKind.STOP
+        for each in locales:
+            danger = spot_danger(without_advice(text, each) if kind is TextKind.AUTOMATIC else text, each)
+            if danger or cries_for_help(text, each):
+                return TextReading(kind, each, Alarm(danger or Danger.EMERGENCY, sure=True))
+        return TextReading(kind, locale, None if is_machine else self._screen(text, locale))
+
+    def _kind(self, text: str, locale: Locale) -> TextKind:
+        scores = self._meaning.text_scores(text, locale) if plain(text) else {}
+        if wants_texts(text, locale) or _is_an_address(text, locale):
+            scores = {**scores, TextKind.STOP: 0}
+        likely = [kind for kind, least in _LIKELY.items() if scores.get(kind, 0) >= least]
+        return max(likely, key=scores.__getitem__, default=TextKind.OTHER)
+
+    def _language_of(self, text: str) -> Locale:
+        def likelihood(locale: Locale) -> float:
+            shares, unseen = _word_shares(locale.language)
+            handicap = 0 if locale == self._locales[0] else _OTHER_LANGUAGE_LEAD
+            return sum(shares.get(word, unseen) for word in plain(text).split()) - handicap
+
+        return max(self._locales, key=likelihood)
+
+
+def _is_an_address(text: str, locale: Locale) -> bool:
+    """The line asks for one by text, and to the model it may look like anything."""
+    if "@" in text:
+        return all("@" in word for word in text.split())
+    return read_email(text, locale) is not None and len(text.split()) <= _LONGEST_SPELLED_OUT
+
+
+@cache
+def _word_shares(language: str) -> tuple[dict[str, float], float]:
+    """The log of each word's share of the language's examples, and what an unseen word gets."""
+    groups = [*read_examples(language, None).values(), *read_text_examples(language).values()]
+    counts = Counter(word for group in groups for example in group for word in plain(example).split())
+    total = counts.total()
+    return {word: log(count / total) for word, count in counts.items()}, log(1e-6)

@@ -1,7 +1,0 @@
-"""Understanding by meaning: a small sentence model, run locally, with a linear layer over our examples."""
-
-from speech.meaning.model_files import ModelUnavailable
-from speech.meaning.texts import TextKind, TextReader, TextReading
-from speech.meaning.understanding import Meaning
-
-__all__ = ["Meaning", "ModelUnavailable", "TextKind", "TextReader", "TextReading"]

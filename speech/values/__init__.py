@@ -1,0 +1,1 @@
+"""Code that turns words into values: dates, times, numbers, names and addresses."""

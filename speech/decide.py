@@ -15,13 +15,14 @@ from speech.matching.meaning.examples import NO_REQUEST
 from speech.taggers import Tagger, Tagging
 
 LIKELY, SURE = 0.5, 0.7
-POSSIBLE_DANGER, CERTAIN_DANGER = 0.2, 0.999
+POSSIBLE_DANGER, CERTAIN_DANGER = 0.1, 0.999
 LIKELY_REQUEST = 0.3
 STOCK_WORDING = 0.3
 SMALL_TALK_LEAD = 0.1
 AS_AN_EXAMPLE = 0.8
 TOO_CLOSE_TO_CALL = 0.05
 
+DANGERS = {Danger.EMERGENCY: Act.EMERGENCY, Danger.SELF_HARM: Act.SELF_HARM}
 EXPECTED = {
     Asked.MORE: (Act.YES, Act.NO, Act.DONE, Act.GOODBYE),
     Asked.SEEN: (Act.SEEN, Act.NEW),
@@ -74,7 +75,7 @@ class Interpreter:
 
     def _alarm(self, text: str, locale: Locale, tagging: Tagging) -> Alarm | None:
         """The tagger can raise one, but never clear one: it is sometimes sure that all is well, and wrong."""
-        chance, danger = max((tagging.acts[Act(danger)], danger) for danger in Danger)
+        chance, danger = max((tagging.acts[act], danger) for danger, act in DANGERS.items())
         alarm = self._meaning.alarm(text, locale, suspected=chance >= POSSIBLE_DANGER)
         return alarm or (Alarm(danger, sure=False) if chance >= CERTAIN_DANGER else None)
 
@@ -93,7 +94,7 @@ def _acts(tagging: Tagging, asked: Asked) -> tuple[Act, ...]:
     return tuple(
         act
         for act, chance in tagging.acts.items()
-        if chance >= (LIKELY if act in expected else SURE) and act not in list(Danger)
+        if chance >= (LIKELY if act in expected else SURE) and act not in DANGERS.values()
     )
 
 

@@ -1,4 +1,4 @@
-"""One file or folder for each thing that a caller can do. Flows name operations; only the runtime performs them."""
+"""What a caller can do, by subject. Flows name operations; only the runtime performs them."""
 
 from ivr.flows.line import READ_BACKS, Line, outcome_of, subject_of, verified_in
 from ivr.flows.reception import SCRIPT

@@ -1,1 +1,1 @@
-"""Rules for what must never be missed or assumed. A model may add to an alarm or veto a yes, never the reverse."""
+"""Rules for what must never be missed or assumed. No model can clear their alarm, or give a yes."""

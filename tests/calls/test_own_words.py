@@ -135,3 +135,9 @@ async def test_a_yes_that_only_the_tagger_hears_is_asked_again_without_an_apolog
     assert (call.heard.startswith("Just to be sure."), line.starts()) == (True, [])
     await call.answer(confirm_booking="yes")
     assert line.starts() == [at(12, 15, 30)]
+
+
+async def test_a_stray_question_does_not_delay_the_emergency_number(line):
+    call = await line.call()
+    await call.answer(intent="I have chest pain", emergency_check="can I bring my dog in with me?")
+    assert ("9 1 1" in call.heard, "that information" in call.heard) == (True, False)

@@ -70,7 +70,8 @@ def side_question(call: Call, heard: Heard) -> SideQuestion | None:
 
 def notice_unknown_question(call: Call, heard: Heard) -> bool:
     """It gets an honest reply, and is no strike. Between tasks it is a request, which staff take."""
-    asks = heard.meant.does(Act.ASK_OTHER, Act.ASK_COST) and heard.asked not in (*OPENINGS, *TAKES_QUESTIONS)
+    is_free = not call.prompted_by and heard.asked not in (*OPENINGS, *TAKES_QUESTIONS)
+    asks = is_free and heard.meant.does(Act.ASK_OTHER, Act.ASK_COST)
     if asks and not (heard.answered and heard.meant.times):
         call.respond("do_not_know")
     return asks
@@ -118,7 +119,8 @@ def _topics(heard: Heard, practice: Practice, *, asked: bool) -> list[str]:
 
 
 def _topics_meant(heard: Heard) -> list[Topic]:
-    return [topic for act, topic in TOPICS.items() if heard.meant.does(act)]
+    topics = [topic for act, topic in TOPICS.items() if heard.meant.does(act)]
+    return topics if heard.asked in (*OPENINGS, "topic") or is_question(heard.text, heard.locale) else []
 
 
 def _answer(call: Call, heard: Heard) -> None:

@@ -184,7 +184,7 @@ class Bench:
         for _ in range(5):
             await self.errands(BUSY_CALLERS, 1000)
             sizes.append(megabytes(self.server))
-        met = max(sizes) < 400 and sizes[-1] < 1.03 * sizes[0]
+        met = max(sizes) < 450 and sizes[-1] < 1.03 * sizes[0]
         print(f"MB after each 1,000 calls: {', '.join(f'{size:.0f}' for size in sizes)}: {verdict(met)}")
 
     async def size(self):

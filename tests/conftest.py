@@ -11,17 +11,23 @@ from tests.needs import lacking
 from tests.postgres import Postgres
 
 # These store nothing that the other call tests do not, so a second run on PostgreSQL would show nothing new.
-CONVERSATION_ONLY = {
+SQLITE_ONLY = {
+    "test_a_call_that_has_failed_twice_is_not_sent_again",
+    "test_a_passing_fault_ends_in_one_write",
+    "test_a_refusal_is_not_retried",
     "test_appointments",
     "test_booking",
     "test_commands_everywhere",
     "test_consent",
+    "test_emergencies",
     "test_meaning",
     "test_own_words",
     "test_practice_questions",
     "test_random_callers",
     "test_repair",
+    "test_slow_keys_and_long_messages",
     "test_spanish",
+    "test_video_booking",
 }
 
 
@@ -87,5 +93,7 @@ async def database(database_url, clock):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "database_url" in item.fixturenames and item.path.stem not in CONVERSATION_ONLY:
+        if "database_url" in item.fixturenames and SQLITE_ONLY.isdisjoint(
+            (item.path.stem, item.originalname)
+        ):
             item.add_marker("database")

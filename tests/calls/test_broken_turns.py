@@ -79,7 +79,7 @@ def with_new_field(monkeypatch, kind, default):
     new = create_model(kind, __base__=old, added=(str | None, None if fill else default))
     for module in ("book", "slot_search", "appointments"):
         monkeypatch.setattr(
-            f"ivr.flows.{module}.{kind}", lambda **fields: new(**fields, **fill), raising=False
+            f"ivr.flows.booking.{module}.{kind}", lambda **fields: new(**fields, **fill), raising=False
         )
 
 

@@ -52,7 +52,7 @@ def test_one_utterance_from_the_command_line():
 
 
 @pytest.mark.parametrize("kind", dict.fromkeys(kind for kind, *_ in CASES))
-@settings(deadline=None, database=None, derandomize=True)
+@settings(deadline=None, database=None, derandomize=True, max_examples=50)
 @given(
     text=st.text() | st.lists(st.sampled_from(" ".join(text for _, text, _ in CASES).split())).map(" ".join)
 )

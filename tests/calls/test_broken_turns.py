@@ -77,9 +77,9 @@ def with_new_field(monkeypatch, kind, default):
     old = getattr(operations, kind)
     fill = {"added": "by the new version"} if default is ... else {}
     new = create_model(kind, __base__=old, added=(str | None, None if fill else default))
-    for module in ("book", "slot_search", "appointments"):
+    for module in ("booking.book", "booking.slot_search", "appointments.existing"):
         monkeypatch.setattr(
-            f"ivr.flows.booking.{module}.{kind}", lambda **fields: new(**fields, **fill), raising=False
+            f"ivr.flows.{module}.{kind}", lambda **fields: new(**fields, **fill), raising=False
         )
 
 

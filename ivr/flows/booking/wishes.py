@@ -82,10 +82,6 @@ def as_wanted(times: Sequence[TimeSaid], *roles: Role) -> list[TimeSaid]:
     return [replace(said, role=Role.WANTED, rival=None) for said in times if said.role in roles]
 
 
-def wish_in(heard: Heard) -> Wish | None:
-    return make_wish(heard.meant.times, heard.locale, heard.at)
-
-
 def points_at(heard: Heard, start: datetime, times: Sequence[TimeSaid] | None = None) -> bool:
     """Whether the times that were said, or these among them, describe a visit that starts then."""
     moment = start.replace(tzinfo=None)

@@ -3,7 +3,8 @@
 Facts and results are found by the fingerprint of what they were about. A write is not: it gets its id at the
 yes, and a task has one of each kind. On its way back to a write that has been sent, a run follows the trail
 that led there, even where a newer version of the flow would ask or search afresh. So a deploy in mid-call
-can neither repeat the write nor report it as some other.
+can neither repeat the write nor report it as some other. Nor does a field that it adds to any other operation
+make that a new one, which would send a code or a text twice.
 """
 
 from datetime import datetime
@@ -11,6 +12,8 @@ from typing import Any
 
 from ivr.dialogue.operations import Operation, Repeat
 from ivr.dialogue.record import WRITE, Fact, Record, Scope, Work
+
+ABOUT = "about it"
 
 
 class Memory:
@@ -37,13 +40,16 @@ class Memory:
         """Its key in the record, where it is added if it is new."""
         record = self._record
         key = record.fingerprint(operation.kind, operation, about)
-        if key not in record.work and operation.repeat is Repeat.FREELY:
-            earlier = (k for k in reversed(self._to_retrace) if k in record.work)
-            key = next((k for k in earlier if record.work[k].kind == operation.kind), key)
         if key not in record.work:
-            if operation.replaces_earlier:
-                record.work = {k: work for k, work in record.work.items() if work.kind != operation.kind}
-            self._begin(key, operation)
+            fields = {name: getattr(operation, name) for name in type(operation).model_fields}
+            parts = {name: record.fingerprint(value) for name, value in {**fields, ABOUT: about}.items()}
+            if earlier := self._under_other_version(operation, parts):
+                key = earlier
+            else:
+                if operation.replaces_earlier:
+                    record.work = {k: work for k, work in record.work.items() if work.kind != operation.kind}
+                self._begin(key, operation)
+                record.work[key].parts = parts
         self._trail.append(key)
         return key
 
@@ -62,6 +68,15 @@ class Memory:
         for key in self._record.writes:
             del self._record.work[key]
         self._record.trail, self._writes_ahead = [], set()
+
+    def _under_other_version(self, operation: Operation[Any], parts: dict[str, str]) -> str | None:
+        """The key of the same work, where it was asked for with other fields or on the way to a write."""
+        kin = {key: work.parts for key, work in self._record.work.items() if work.kind == operation.kind}
+        for key, old in kin.items():
+            if old and all(old[name] == parts[name] for name in old.keys() & parts.keys()):
+                return key
+        retraced = reversed(self._to_retrace) if operation.repeat is Repeat.FREELY else ()
+        return next((key for key in retraced if key in kin), None)
 
     @property
     def _to_retrace(self) -> list[str]:

@@ -47,6 +47,8 @@ class Work(BaseModel):
     done: bool = False
     result: JsonValue = None
     failure: JsonValue = None
+    parts: dict[str, str] = {}
+    """The fingerprint of each of its fields, by which a version with other fields still knows it."""
 
 
 class Asking(BaseModel):

@@ -10,12 +10,15 @@ from sqlalchemy import update
 from ivr.config.settings import Settings
 from ivr.dialogue import Heard
 from ivr.dialogue.replies import HOLD
+from ivr.flows.video import codes
 from ivr.runtime.exchange import Exchange
 from ivr.runtime.switchboard import Webhook
 from ivr.sandbox.rsi import Fault
+from ivr.services.doctorsa import operations as doctorsa
 from ivr.services.rsi import operations
 from ivr.storage.tables import calls
 from tests.harness import DESK, ROBERTS, at
+from tests.video import at_code, code
 
 
 @pytest.fixture
@@ -103,6 +106,16 @@ async def test_a_deploy_that_adds_a_field_before_the_yes_asks_nothing_twice(line
     with_new_field(monkeypatch, "Book", None)
     await call.answer(confirm_booking="yes")
     assert line.starts() == [at(12, 15, 30)]
+
+
+@pytest.mark.parametrize("kind", ["StartSession", "SendCode", "SetPatient"])
+async def test_a_deploy_that_adds_a_field_while_a_code_is_awaited_sends_no_other(line, monkeypatch, kind):
+    call = await at_code(line)
+    new = create_model(kind, __base__=getattr(doctorsa, kind), added=(str | None, None))
+    for module in (doctorsa, codes):
+        monkeypatch.setattr(module, kind, lambda **fields: new(**fields, added="now"), raising=False)
+    await call.answer(code=code(line))
+    assert (call.asking, len(line.doctorsa.codes), len(line.doctorsa.sessions)) == ("hold", 1, 1)
 
 
 async def test_each_half_finished_move_of_a_call_reaches_the_patient_and_staff(line):

@@ -21,19 +21,17 @@ from ivr.flows.questions.directory_choices import ReasonChoice, directory_choice
 from ivr.flows.questions.fields import BirthDate, FullName
 from ivr.flows.questions.request import Request
 from ivr.services.rsi.models import Entry
+from speech.context import Context
 from speech.decide import Interpreter
-from speech.labels import Asked
+from speech.labels import Asked, Field
 from speech.locale import Locale
-from speech.matching.choices import Detail
-from speech.matching.commands import read_command
-from speech.matching.enquiries import read_topics
 from speech.matching.meaning import Meaning
-from speech.matching.patients import spot_patient
 from speech.taggers.learned import shipped_tagger
 from speech.text.words import LONGEST_UTTERANCE
 
 UTTERANCES = 1000
 LOCALE = Locale("en", "US")
+NOW = datetime(2026, 3, 3, 9)
 REASONS = ("Mole Check", "Acne", "Rash", "Full Skin Exam", "Ear Pain", "Ear Wax Removal", "Hearing Test")
 PROVIDERS = ("Priya Raman", "Jane Smith", "Marcus Smith", "Dr. Bob")
 LOCATIONS = ("Mueller Office", "Downtown Clinic")
@@ -53,27 +51,23 @@ def main() -> None:
     meaning = Meaning.load()
     interpreter = Interpreter(shipped_tagger(), meaning, (LOCALE, Locale("es", "US")))
 
-    def choice(detail: Detail, names: tuple[str, ...]):
-        return directory_choice(detail, detail, [Entry(id=name, name=name) for name in names])
+    def choice(field: Field, names: tuple[str, ...]):
+        return directory_choice(field, field, [Entry(id=name, name=name) for name in names])
 
     request = Request(key="intent", just_booked=False, just_done=None, offered=())
     overhearing = [
         FullName(key="name"),
         BirthDate(key="dob", day_first=False),
-        ReasonChoice(**vars(choice(Detail.REASON, REASONS)), meaning=meaning),
-        choice(Detail.LOCATION, LOCATIONS),
-        choice(Detail.PROVIDER, PROVIDERS),
+        ReasonChoice(**vars(choice(Field.REASON, REASONS)), meaning=meaning),
+        choice(Field.PLACE, LOCATIONS),
+        choice(Field.PROVIDER, PROVIDERS),
         When(key="when"),
     ]
 
     def milliseconds(text: str) -> float:
         began = time.process_time()
-        meant = interpreter.interpret(text, Asked.OPEN, LOCALE)
-        heard = Heard(
-            text=text, at=datetime(2026, 3, 3, 9), locale=LOCALE, asked="intent", interpretation=meant
-        )
-        for read in (read_topics, read_command, spot_patient):
-            read(text, LOCALE)
+        meant = interpreter.interpret(text, Context(Asked.OPEN, LOCALE, NOW.date()))
+        heard = Heard(text=text, at=NOW, locale=LOCALE, asked="intent", interpretation=meant)
         request.read(heard, Attempt(Manner.PLAIN))
         for question in overhearing:
             question.overhear(heard, None)

@@ -3,113 +3,191 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from speech.grounding import read_marks, with_dictation
-from speech.guards.danger import Alarm, Danger, spot_danger
-from speech.interpretation import Interpretation
-from speech.labels import Act, Asked
+from speech.context import Context, Wanted
+from speech.dictation import with_values
+from speech.grounding import read_marks
+from speech.guards import consent, danger
+from speech.guards.access import asks_for_person, language_asked_for
+from speech.guards.danger import Alarm, Danger
+from speech.guards.texts import names_texts_to_stop
+from speech.interpretation import QUESTIONS, Addition, Assent, Interpretation
+from speech.labels import REQUESTS, Act, Asked, Field, Intent
 from speech.locale import Locale
-from speech.matching.cues import language_asked_for
-from speech.matching.intents import Intent, ruled_out, spot_intent
+from speech.matching.choices import match_names
 from speech.matching.meaning import Meaning
 from speech.matching.meaning.examples import NO_REQUEST
 from speech.taggers import Tagger, Tagging
+from speech.text.clauses import before_addition, cuts
 
-LIKELY, SURE = 0.5, 0.7
+POSSIBLE, LIKELY, SURE = 0.15, 0.5, 0.7
 POSSIBLE_DANGER, CERTAIN_DANGER = 0.1, 0.999
 LIKELY_REQUEST = 0.3
-STOCK_WORDING = 0.3
 SMALL_TALK_LEAD = 0.1
 AS_AN_EXAMPLE = 0.8
 TOO_CLOSE_TO_CALL = 0.05
 
 DANGERS = {Danger.EMERGENCY: Act.EMERGENCY, Danger.SELF_HARM: Act.SELF_HARM}
+OPENINGS = (Asked.OPEN, Asked.MORE)
+YES_OR_NO = (Asked.READBACK, Asked.YESNO, Asked.SEEN)
+IDENTITY = (Field.FIRST, Field.LAST, Field.BORN, Field.DIGITS)
+CHOOSING = (Act.ANY, Act.SOONEST, Act.MORE, Act.NONE)
 EXPECTED = {
-    Asked.MORE: (Act.YES, Act.NO, Act.DONE, Act.GOODBYE),
+    Asked.MORE: (Act.YES, Act.NO, Act.DONE, Act.GOODBYE, Act.RECAP),
     Asked.SEEN: (Act.SEEN, Act.NEW),
     Asked.WHEN: (Act.ANY, Act.SOONEST, Act.UNSURE),
-    Asked.OFFER: (Act.ANY, Act.SOONEST, Act.NO, Act.NONE, Act.LATER, Act.EARLIER, Act.OTHER_DAY),
-    Asked.PROVIDER: (Act.ANY, Act.SOONEST),
-    Asked.PLACE: (Act.ANY,),
-    Asked.READBACK: (Act.YES, Act.NO),
-    Asked.YESNO: (Act.YES, Act.NO),
-}
-REQUESTS = {
-    Intent.BOOK: (Act.BOOK,),
-    Intent.CANCEL: (Act.CANCEL,),
-    Intent.RESCHEDULE: (Act.MOVE,),
-    Intent.CONFIRM: (Act.CONFIRM,),
-    Intent.LOOKUP: (Act.LOOKUP,),
-    Intent.UPDATE: (Act.UPDATE,),
-    Intent.REGISTER: (Act.REGISTER,),
-    Intent.TELEHEALTH: (Act.VIDEO,),
-    Intent.STAFF: (Act.STAFF,),
-    Intent.INFO: (Act.ASK_HOURS, Act.ASK_ADDRESS, Act.ASK_PARKING, Act.ASK_INSURANCE, Act.ASK_PROVIDERS),
+    Asked.OFFER: (*CHOOSING, Act.NO, Act.LATER, Act.EARLIER, Act.OTHER_DAY),
+    Asked.PROVIDER: CHOOSING,
+    Asked.PLACE: CHOOSING,
+    Asked.READBACK: (Act.YES, Act.NO, Act.HEDGE),
+    Asked.YESNO: (Act.YES, Act.NO, Act.HEDGE, Act.RECAP),
 }
 
 
 class Interpreter:
-    def __init__(self, tagger: Tagger, meaning: Meaning, locales: Sequence[Locale] = ()) -> None:
-        """`locales` are those that a caller may change to."""
+    def __init__(
+        self, tagger: Tagger, meaning: Meaning, locales: Sequence[Locale] = (), topics: Sequence[str] = ()
+    ) -> None:
+        """`locales` are those that a caller may change to, and `topics` the practice's own subjects."""
         self._tagger = tagger
         self._meaning = meaning
         self._locales = locales
+        self._topics = topics
 
-    def interpret(
-        self, text: str, asked: Asked, locale: Locale, *, may_switch: bool = True
-    ) -> Interpretation:
-        language = self._language(text, locale, may_switch)
-        locale = language or locale
-        tagging = self._tagger.tag(text, asked)
-        meant = replace(
-            read_marks(text, tagging, locale),
-            acts=_acts(tagging, asked),
-            requests=_requests(text, locale, tagging, self._meaning.requests(text, locale)),
-            alarm=self._alarm(text, locale, tagging),
+    def interpret(self, text: str, context: Context) -> Interpretation:
+        language = self._language(text, context)
+        context = replace(context, locale=language or context.locale)
+        tagging = self._tagger.tag(text, context.asked)
+        whole = self._read(text, tagging, context)
+        return replace(
+            self._in_two(text, whole, context) or whole,
+            assent=_assent(text, whole, context),
+            alarm=self._alarm(text, tagging, context.locale, context.wanted),
+            in_danger=_in_danger(text, whole, context),
+            cannot_wait=danger.cannot_wait(text, context.locale),
+            stops_texts=names_texts_to_stop(text, context.locale),
             language=language,
         )
-        return with_dictation(meant, text, asked, locale)
 
     def alarm(self, text: str, locale: Locale) -> Alarm | None:
         """In words that answer no question, such as a text message."""
-        return self._alarm(text, locale, self._tagger.tag(text, Asked.OPEN))
+        return self._alarm(text, self._tagger.tag(text, Asked.OPEN), locale)
 
-    def _alarm(self, text: str, locale: Locale, tagging: Tagging) -> Alarm | None:
+    def _read(self, text: str, tagging: Tagging, context: Context) -> Interpretation:
+        meant = read_marks(text, tagging, _acts(text, tagging, context), context)
+        named = match_names(text, self._topics, context.locale, asked=context.wanted is Wanted.TOPIC)
+        return replace(
+            with_values(meant, text, context),
+            requests=self._requests(text, tagging, context),
+            topics=tuple(self._topics[at] for at in named),
+            is_question="?" in text or meant.does(*QUESTIONS),
+        )
+
+    def _in_two(self, text: str, whole: Interpretation, context: Context) -> Interpretation | None:
+        """The first part of the words, with a second request as its addition."""
+        tasks = [intent for intent, acts in REQUESTS.items() if whole.does(*acts)]
+        adds = whole.does(Act.ALSO) or before_addition(text, context.locale) != text
+        for first, second in cuts(text, context.locale) if adds or len(tasks) > 1 else ():
+            later = self._read(second, self._tagger.tag(second, Asked.MORE), _afresh(context))
+            if later.requests in ((), (Intent.INFO,)):
+                continue
+            meant = self._read(first, self._tagger.tag(first, context.asked), context)
+            both = {*meant.requests, *later.requests}
+            is_one = (
+                not meant.requests or both == {Intent.CANCEL, Intent.BOOK} or (len(both) == 1 and not adds)
+            )
+            if not (context.asked in OPENINGS and is_one):
+                return replace(meant, addition=Addition(second, later))
+        return None
+
+    def _requests(self, text: str, tagging: Tagging, context: Context) -> tuple[Intent, ...]:
+        """Between tasks the tagger and the examples each have a vote. In one, the tagger must be sure."""
+        chances = {intent: max(tagging.acts[act] for act in acts) for intent, acts in REQUESTS.items()}
+        if min(tagging.acts[Act.MY_VIDEO], chances[Intent.CANCEL]) >= LIKELY:
+            return (Intent.CANCEL,)
+        if context.asked not in OPENINGS:
+            likeliest = max(chances, key=chances.__getitem__)
+            return (likeliest,) if chances[likeliest] >= SURE else ()
+        likeness, scores = self._meaning.requests(_without_identity(text, tagging), context.locale), {}
+        for intent, chance in chances.items():
+            # The tagger has heard little but patients, so it finds a request in talk of anything.
+            votes = context.asked is Asked.MORE or likeness[NO_REQUEST] - likeness[intent] < SMALL_TALK_LEAD
+            # A practice's own examples are unknown to the tagger, so a close match to any example is enough.
+            scores[intent] = (likeness[intent] + chance * votes) / 2 + (likeness[intent] >= AS_AN_EXAMPLE)
+        # To the examples, "don't cancel it" is much like "cancel it".
+        scores[Intent.CANCEL] *= (
+            chances[Intent.CANCEL] >= POSSIBLE or likeness[Intent.CANCEL] >= AS_AN_EXAMPLE
+        )
+        first, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+        if scores[first] < LIKELY_REQUEST:
+            return ()
+        return (first, second) if scores[first] - scores[second] < TOO_CLOSE_TO_CALL else (first,)
+
+    def _alarm(
+        self, text: str, tagging: Tagging, locale: Locale, wanted: Wanted | None = None
+    ) -> Alarm | None:
         """The tagger can raise one, but never clear one: it is sometimes sure that all is well, and wrong."""
-        chance, danger = max((tagging.acts[act], danger) for danger, act in DANGERS.items())
+        if wanted is Wanted.EMERGENCY:
+            # That question is careful with any answer but a no, so only a plain new sign starts it afresh.
+            sign = danger.spot_danger(danger.without_echo_of_check(text, locale), locale)
+            return Alarm(sign, sure=True) if sign else None
+        chance, kind = max((tagging.acts[act], kind) for kind, act in DANGERS.items())
         alarm = self._meaning.alarm(text, locale, suspected=chance >= POSSIBLE_DANGER)
-        return alarm or (Alarm(danger, sure=False) if chance >= CERTAIN_DANGER else None)
+        return alarm or (Alarm(kind, sure=False) if chance >= CERTAIN_DANGER else None)
 
-    def _language(self, text: str, locale: Locale, may_switch: bool) -> Locale | None:
+    def _language(self, text: str, context: Context) -> Locale | None:
         """A cry for help in another language changes it whatever was asked."""
-        asked_for = language_asked_for(text, locale) if may_switch else None
+        locale = context.locale
+        asked_for = None if context.wanted is Wanted.LANGUAGE else language_asked_for(text, locale)
         for other in (other for other in self._locales if other != locale):
-            if other.language == asked_for or (spot_danger(text, other) and not spot_danger(text, locale)):
+            cries_in_it = danger.spot_danger(text, other) and not danger.spot_danger(text, locale)
+            if other.language == asked_for or cries_in_it:
                 return other
         return None
 
 
-def _acts(tagging: Tagging, asked: Asked) -> tuple[Act, ...]:
+def _acts(text: str, tagging: Tagging, context: Context) -> tuple[Act, ...]:
     """It takes more to believe what nobody asked about."""
-    expected = EXPECTED.get(asked, ())
-    return tuple(
-        act
-        for act, chance in tagging.acts.items()
-        if chance >= (LIKELY if act in expected else SURE) and act not in DANGERS.values()
+    expected = EXPECTED.get(context.asked, ())
+    acts = {act for act, chance in tagging.acts.items() if chance >= (LIKELY if act in expected else SURE)}
+    if asks_for_person(text, context.locale) and Act.ROBOT not in acts:
+        acts.add(Act.PERSON)
+    if context.asked is Asked.READBACK and consent.agrees_to_other_write(text, context.locale, context.doing):
+        acts = {*acts, Act.NO} - {Act.YES}
+    if context.asked is Asked.READBACK and consent.asks_about_money(text, context.locale):
+        acts.add(Act.ASK_COST)
+    return tuple(act for act in Act if act in acts and act not in DANGERS.values())
+
+
+def _assent(text: str, meant: Interpretation, context: Context) -> Assent:
+    """The tagger's yes is never consent: it has taken a condition for one."""
+    locale = context.locale
+    if meant.does(Act.GOODBYE) and not consent.opens_with_yes(text, locale):
+        return Assent.NONE
+    if context.asked in YES_OR_NO and consent.gives_consent(text, locale, context.doing, context.stated):
+        return Assent.CONSENT
+    if not meant.does(Act.YES) or meant.does(Act.NO, Act.HEDGE):
+        return Assent.NONE
+    is_plain = consent.opens_with_yes(text, locale) and not consent.has_reservation(text, locale)
+    return Assent.PLAIN if is_plain and not meant.is_question else Assent.LIKELY
+
+
+def _in_danger(text: str, meant: Interpretation, context: Context) -> bool | None:
+    if context.wanted is Wanted.SYMPTOM:
+        return meant.does(Act.YES) or danger.admits(text, context.locale)
+    if context.wanted is not Wanted.EMERGENCY:
+        return None
+    # Not a booking: "he needs to see a doctor right now" is one, and is no reassurance.
+    is_routine = meant.does(Act.CANCEL, Act.MOVE, Act.CONFIRM, Act.LOOKUP, Act.UPDATE)
+    return danger.read_emergency_answer(
+        text, context.locale, is_routine=is_routine and not meant.does(Act.YES)
     )
 
 
-def _requests(text: str, locale: Locale, tagging: Tagging, likeness: dict[str, float]) -> tuple[Intent, ...]:
-    """The tagger and the examples have a vote each, and a stock wording adds to it."""
-    plainly, refused = spot_intent(text, locale), ruled_out(text, locale)
-    scores = {}
-    for intent in (intent for intent in Intent if intent not in refused):
-        # The tagger has heard little but patients, so it finds a request in talk of anything.
-        votes = intent is plainly or likeness[NO_REQUEST] - likeness[intent] < SMALL_TALK_LEAD
-        chance = max(tagging.acts[act] for act in REQUESTS[intent]) * votes
-        scores[intent] = (likeness[intent] + chance) / 2 + STOCK_WORDING * (intent is plainly)
-        # A practice's own examples are unknown to the tagger, so a close match to any example is enough.
-        scores[intent] += likeness[intent] >= AS_AN_EXAMPLE and not plainly
-    first, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    if scores[first] < LIKELY_REQUEST:
-        return ()
-    return (first, second) if scores[first] - scores[second] < TOO_CLOSE_TO_CALL else (first,)
+def _without_identity(text: str, tagging: Tagging) -> str:
+    """A name or a birth date makes any request unlike the examples."""
+    hidden = {at for mark in tagging.marks if mark.field in IDENTITY for piece in mark.pieces for at in piece}
+    return "".join(letter for at, letter in enumerate(text) if at not in hidden)
+
+
+def _afresh(context: Context) -> Context:
+    return Context(Asked.MORE, context.locale, context.today, catalogue=context.catalogue)

@@ -24,6 +24,8 @@ ACTS = {
     Act.OTHER_DAY: "another day",
     Act.ASK_JOINING: "asks whether new patients are taken",
     Act.ASK_OTHER: "asks a question",
+    Act.MY_VIDEO: "about a video visit that is booked",
+    Act.PERSON: "wants a person",
     Act.ROBOT: "asks whether this is a machine",
 }
 FIELDS = {Field.FIRST: "first name", Field.LAST: "last name", Field.BORN: "birth date", Field.PATIENT: "for"}
@@ -35,7 +37,7 @@ def describe(meant: Interpretation) -> Iterator[str]:
     if meant.language:
         yield f"changes to {meant.language}"
     for act in meant.acts:
-        yield ACTS.get(act) or act.replace("ask_", "asks about ")
+        yield ACTS.get(act) or act.replace("ask_", "asks about ").replace("_", " ")
     for said in meant.times:
         yield f"time: {_in_role(said.words, said.role)}{' (unsure)' if said.rival else ''}"
     for words in meant.unexplained:
@@ -45,9 +47,11 @@ def describe(meant: Interpretation) -> Iterator[str]:
     # Digits may be a one-time code, which is never kept.
     for each in (each for each in meant.mentions if each.field is not Field.DIGITS):
         yield f"{FIELDS.get(each.field, each.field)}: {_in_role(each.words, each.role)}"
-    for label, value in (("name", meant.name), ("spelling", meant.spelling), ("email", meant.email)):
-        if value:
+    for label in ("name", "spelling", "email"):
+        if value := getattr(meant.given, label):
             yield f"{label} read as {value}"
+    if meant.addition:
+        yield f"and then: {', '.join(describe(meant.addition.meant))}"
 
 
 def _in_role(words: str, role: Role) -> str:

@@ -1,29 +1,29 @@
-"""Turns the words that a tagger has marked into values. No model does any arithmetic or spelling."""
+"""Turns what a tagger has marked into times, places in a list, and mentions. No model does any arithmetic."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from speech.context import Context
 from speech.interpretation import Interpretation, Mention
-from speech.labels import Asked, Field, Role
-from speech.locale import Locale
+from speech.labels import Act, Asked, Field, Role
 from speech.taggers import Marked, Tagging
-from speech.values.emails import read_email
-from speech.values.names import Name, read_name, read_only_name
-from speech.values.positions import Pick, read_place
-from speech.values.spelling import read_spelling
+from speech.text.words import plain
+from speech.values.positions import Pick, Place, is_ordinal, read_bare_place, read_place
 from speech.values.when.clauses import UNWISHED, is_understood, is_unexplained
 from speech.values.when.gathering import gather
 from speech.values.when.said import TimeSaid
 
 SURE_WISH, SURE_ROLE = 0.65, 0.8
-MOST_GARBLED_LETTERS = 2
-LONGEST_CHUNK = 3
+PATIENTS_NAME = (Field.FIRST, Field.LAST)
+FIELDS_ASKED_FOR = {Asked.PROVIDER: Field.PROVIDER, Asked.PLACE: Field.PLACE, Asked.REASON: Field.REASON}
 
 
-def read_marks(text: str, tagging: Tagging, locale: Locale) -> Interpretation:
+def read_marks(text: str, tagging: Tagging, acts: tuple[Act, ...], context: Context) -> Interpretation:
+    locale = context.locale
     times = gather(_times(text, [mark for mark in tagging.marks if mark.field is Field.TIME]), locale)
     others = [Mention(m.field, m.role, m.words(text)) for m in tagging.marks if m.field is not Field.TIME]
-    return Interpretation(
+    meant = Interpretation(
+        acts=acts,
         times=tuple(filter(is_understood, times)),
         unexplained=tuple(s.words for s in times if s.role not in UNWISHED and is_unexplained(s)),
         picks=tuple(
@@ -33,6 +33,33 @@ def read_marks(text: str, tagging: Tagging, locale: Locale) -> Interpretation:
         ),
         mentions=tuple(each for each in others if each.field is not Field.OPTION),
     )
+    if place := read_bare_place(text, locale):
+        may_be_time = not is_ordinal(text, locale) or (
+            context.asked is Asked.WHEN and place is not Place.FIRST
+        )
+        return replace(meant if may_be_time else replace(meant, times=(), unexplained=()), position=place)
+    return _with_own_names(_with_whole_answer(meant, text, context), text, context)
+
+
+def _with_own_names(meant: Interpretation, text: str, context: Context) -> Interpretation:
+    """One of the practice's names, said whole, that the tagger passed over or took for a patient's."""
+    said, mentions = f" {plain(text)} ", meant.mentions
+    for field, names in context.catalogue.items() if context.wanted is None else ():
+        marked = " ".join(plain(each.words) for each in mentions if each.field not in PATIENTS_NAME)
+        own = next((name for name in map(plain, names) if f" {name} " in said and name not in marked), None)
+        if own and all(each.field is not field for each in mentions):
+            others = (m for m in mentions if m.field not in PATIENTS_NAME or plain(m.words) not in own)
+            mentions = (*others, Mention(field, Role.WANTED, own))
+    return replace(meant, mentions=mentions)
+
+
+def _with_whole_answer(meant: Interpretation, text: str, context: Context) -> Interpretation:
+    """The tagger has never met this practice's names. Words that do nothing else are taken to hold one."""
+    field = FIELDS_ASKED_FOR.get(context.asked)
+    if field is None or context.wanted or meant.acts or meant.times or meant.picks:
+        return meant
+    is_plain = all((each.field, each.role) == (field, Role.WANTED) for each in meant.mentions)
+    return replace(meant, mentions=(Mention(field, Role.WANTED, text),)) if is_plain else meant
 
 
 def _times(text: str, marks: Sequence[Marked]) -> Iterator[tuple[str, TimeSaid]]:
@@ -51,38 +78,3 @@ def _rival(mark: Marked) -> Role | None:
     if sum(mark.roles[role] for role in alike) >= (SURE_WISH if mark.role is Role.WANTED else SURE_ROLE):
         return None
     return max((role for role in mark.roles if role not in alike), key=mark.roles.__getitem__)
-
-
-def with_dictation(meant: Interpretation, text: str, asked: Asked, locale: Locale) -> Interpretation:
-    """The tagger leaves out the talk around a value. What a recogniser has garbled is read whole."""
-    match asked:
-        case Asked.NAME:
-            return replace(meant, name=read_only_name(text, locale) or _name(meant, read_name(text, locale)))
-        case Asked.SPELL:
-            return replace(meant, spelling=_spelling(meant, text, locale))
-        case Asked.EMAIL:
-            return replace(
-                meant, email=read_email(meant.given(Field.EMAIL), locale) or read_email(text, locale)
-            )
-    return meant
-
-
-def _spelling(meant: Interpretation, text: str, locale: Locale) -> str | None:
-    """Talk adds whole words to a spelling. A letter or two more or less is the recogniser's doing."""
-    marked, whole = read_spelling(meant.given(Field.LETTERS), locale), read_spelling(text, locale)
-    has_asides = any(each.field is Field.LETTERS and each.role is Role.ASIDE for each in meant.mentions)
-    is_garbled = marked and whole and abs(len(whole) - len(marked)) <= MOST_GARBLED_LETTERS and not has_asides
-    return whole if is_garbled else marked or whole
-
-
-def _name(meant: Interpretation, read_whole: Name | None) -> Name | None:
-    """Spelled letters outrank a said name, and only the whole reading has them."""
-    first, last = (meant.pieces(field) for field in (Field.FIRST, Field.LAST))
-    if not (first and last):
-        return read_whole
-    if read_whole and any(word.isupper() and len(word) > 1 for word in str(read_whole).split()):
-        # A recogniser runs letters together in short chunks, which the tagger may take for names.
-        is_said = all(len(piece) > LONGEST_CHUNK and " " not in piece for piece in (*first, *last))
-        if read_whole.last or not is_said:
-            return read_whole
-    return Name(*(" ".join(dict.fromkeys(pieces)) for pieces in (first, last))).as_written()

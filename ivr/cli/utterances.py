@@ -8,22 +8,19 @@ from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, Field, JsonValue, field_validator, model_validator
 
-from ivr.dialogue import Attempt, Heard, Manner
+from ivr.dialogue import Attempt, Heard, Manner, Phrase, ReadBack
 from ivr.flows.booking.wishes import When
-from ivr.flows.listening import kind_of
+from ivr.flows.listening import context_at
 from ivr.flows.questions.fields import BirthDate
 from speech.decide import Interpreter
 from speech.describing import describe
-from speech.guards.consent import read_consent
+from speech.labels import Field as Named
 from speech.locale import Locale, languages
-from speech.matching.enquiries import read_topics
 from speech.matching.meaning import Meaning
 from speech.matching.name_matching import sounds_like
 from speech.taggers.learned import shipped_tagger
 from speech.text.words import LONGEST_UTTERANCE
-from speech.values.codes import read_code
 from speech.values.names import Name
-from speech.values.phones import read_phone
 from speech.values.when import Wish
 
 Kind = Literal["intent", "yesno", "dob", "when", "name", "spelling", "phone", "code", "email"]
@@ -68,7 +65,7 @@ class Utterance(BaseModel):
 
     def _heard(self, question: str) -> Heard:
         meant = _interpreter(os.environ.get("IVR_MODEL_DIR")).interpret(
-            self.text, kind_of(question), self.locale
+            self.text, context_at(question, self.locale, self.now.date())
         )
         return Heard(text=self.text, at=self.now, locale=self.locale, asked=question, interpretation=meant)
 
@@ -76,13 +73,16 @@ class Utterance(BaseModel):
         meant = self._heard("intent").meant
         if meant.alarm:
             return "emergency"
-        if len(meant.requests) == 1:
-            return meant.requests[0]
-        return "info" if not meant.requests and read_topics(self.text, self.locale) else None
+        return meant.requests[0] if len(meant.requests) == 1 else None
 
     def _yesno(self) -> str | None:
-        answer = read_consent(self.text, self.locale)
-        return None if answer is None else "yes" if answer else "no"
+        read_back = ReadBack(key="confirm_booking", details=Phrase.of(""))
+        heard = self._heard(read_back.key)
+        answer = read_back.read(heard, Attempt(Manner.PLAIN, stated="the details"))
+        if answer is None:
+            corrects = When().overhear(heard, None) or heard.meant.pieces(Named.PROVIDER)
+            return "no" if corrects and not heard.meant.assent else None
+        return "yes" if answer else "no"
 
     def _dob(self) -> str | None:
         born = BirthDate(key="dob", day_first=self.locale.keys_day_first).read(self._heard("dob"), FIRST_TRY)
@@ -98,22 +98,22 @@ class Utterance(BaseModel):
         }
 
     def _name(self) -> bool:
-        heard = self._heard("name").meant.name
+        heard = self._heard("name").meant.given.name
         return heard is not None and self.record is not None and sounds_like(heard, self.record, self.locale)
 
     def _spelling(self) -> str | None:
-        return "".join(filter(str.isalpha, self._heard("spell_last_name").meant.spelling or "")) or None
+        return "".join(filter(str.isalpha, self._heard("spell_last_name").meant.given.spelling or "")) or None
 
     def _phone(self) -> str | None:
-        reading = read_phone(self.text, self.locale)
+        reading = self._heard("phone").meant.given.phone
         return reading.number if reading else None
 
     def _code(self) -> str | None:
-        code = read_code(self.text, self.locale)
+        code = self._heard("code").meant.given.code
         return code if code and len(code) in CODE_LENGTHS else None
 
     def _email(self) -> str | None:
-        return self._heard("email").meant.email
+        return self._heard("email").meant.given.email
 
 
 @cache

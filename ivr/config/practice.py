@@ -23,9 +23,9 @@ from ivr.config.written import (
     Zone,
 )
 from speech.locale import Locale, languages
-from speech.values.people import age_on
 from speech.values.phones import without_extension
 from speech.values.places import read_language
+from speech.values.when import age_on
 
 SPEECH_MODELS = r"default|phone_call|numbers_and_commands|experimental_\w+|(googlev2|deepgram)_\S+"
 EMERGENCY_NUMBERS = {

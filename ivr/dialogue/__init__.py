@@ -1,7 +1,7 @@
 """The call-state machine: events in, replies out. No I/O and nothing medical. Start with `call.py`."""
 
 from ivr.dialogue.call import Call, Note
-from ivr.dialogue.choices import Choice, Option, Permission, ReadBack, YesNo
+from ivr.dialogue.choices import Browse, Choice, Option, Permission, ReadBack, YesNo
 from ivr.dialogue.events import DialEnded, Event, Heard
 from ivr.dialogue.operations import Failed, Failure, Operation, Repeat, Trouble, WriteFailed
 from ivr.dialogue.phrases import Phrase
@@ -16,6 +16,7 @@ __all__ = [
     "Answers",
     "Ask",
     "Attempt",
+    "Browse",
     "Call",
     "Choice",
     "Dial",

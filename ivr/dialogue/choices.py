@@ -1,7 +1,9 @@
 """The two shapes that most questions take: yes or no, and one of a list."""
 
+import dataclasses
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Generic, TypeVar
 
 from pydantic import JsonValue
@@ -10,29 +12,39 @@ from ivr.dialogue.events import Heard
 from ivr.dialogue.phrases import Phrase
 from ivr.dialogue.questions import Attempt, Listening, Manner, Partly, Question
 from ivr.dialogue.values import Value
-from speech.guards.consent import gives_consent, has_reservation, read_consent
-from speech.interpretation import Act
-from speech.matching.choices import Browse, match_names, read_browse, read_position
-from speech.matching.cues import leading_yes_no, refuses
-from speech.matching.enquiries import is_question
-from speech.matching.yesno import read_yes_no
-from speech.text.afterthoughts import before_addition
-from speech.values.positions import picked
+from speech.interpretation import Act, Assent, Field
+from speech.values.positions import at_place, picked
 
 T = TypeVar("T")
 
 MORE_KEY = "9"
+
+
+class Browse(StrEnum):
+    """What a caller wants of a list, short of choosing. "None of those, anything later?" asks for later."""
+
+    OTHER_DAY = auto()
+    LATER = auto()
+    EARLIER = auto()
+    MORE = auto()
+    NONE = auto()
+    ANY = auto()
+    UNSURE = auto()
+
+    @classmethod
+    def wanted_in(cls, heard: Heard) -> "Browse | None":
+        soonest = cls.ANY if heard.meant.does(Act.SOONEST) else None
+        return next((way for way in cls if heard.meant.does(Act(way))), soonest)
+
+
 TURNS_DOWN = (Browse.NONE, Browse.LATER, Browse.EARLIER, Browse.OTHER_DAY, Browse.MORE)
-YES_NO_KEYS = {"1": True, "2": False}
 
 
 @dataclass(frozen=True, kw_only=True)
 class YesNo(Question[bool]):
     answer_type = bool
 
-    values: Mapping[str, object] = field(default_factory=dict)
-    doing: str = ""
-    """The verb that a caller may echo for a yes, as in "cancel it"."""
+    values: Mapping[str, object] = dataclasses.field(default_factory=dict)
     listening: Listening = Listening(pause=1)  # noqa: RUF009 (frozen)
 
     def prompt(self, attempt: Attempt) -> Phrase:
@@ -40,36 +52,18 @@ class YesNo(Question[bool]):
         return Phrase("list.yes_or_no", {"question": question}, attempt.manner)
 
     def read(self, heard: Heard, attempt: Attempt) -> bool | Partly | None:
-        return YES_NO_KEYS.get(heard.keys) if heard.keys else self.read_words(heard)
-
-    def read_words(self, heard: Heard) -> bool | None:
-        if (answer := self.read_stock_words(heard)) is not None:
-            return answer
-        agrees, declines = heard.meant.does(Act.YES), heard.meant.does(Act.NO)
-        return None if agrees == declines or heard.meant.does(Act.HEDGE) else agrees
-
-    def read_stock_words(self, heard: Heard) -> bool | None:
-        answer = read_yes_no(heard.text, heard.locale, doing=self.doing)
-        if answer is False and not refuses(heard.text, heard.locale):
-            return None
-        return leading_yes_no(heard.text, heard.locale) if answer is None else answer
+        return heard.meant.answer
 
 
 @dataclass(frozen=True, kw_only=True)
 class Permission(YesNo):
     """Asks to text the caller or to share their details. A question or a condition is no yes to that."""
 
-    def read_words(self, heard: Heard) -> bool | None:
-        text, locale = heard.text, heard.locale
-        if gives_consent(text, locale, doing=self.doing):
-            return True
-        answer = self.read_stock_words(heard)
-        if answer is None and heard.meant.does(Act.NO):
-            return False
-        return None if answer and (has_reservation(text, locale) or is_question(text, locale)) else answer
+    def read(self, heard: Heard, attempt: Attempt) -> bool | None:
+        return None if heard.meant.assent is Assent.LIKELY else heard.meant.answer
 
-    def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
-        return self.read_words(heard) is None
+    def is_spoiled_by_question(self, heard: Heard) -> bool:
+        return self.read(heard, Attempt(Manner.PLAIN)) is None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,25 +82,24 @@ class ReadBack(YesNo):
         return self.details
 
     def read(self, heard: Heard, attempt: Attempt) -> bool | Partly | None:
-        answer = YES_NO_KEYS.get(heard.keys) if heard.keys else self._read_speech(heard, attempt.stated)
+        answer = self._answer(heard)
         # After "hold on", an "okay" may only mean "I'm back", so the details are read again.
         return Partly(heard.turn) if answer and not attempt.stated else answer
 
     def apology(self, heard: Heard) -> Phrase:
         """The tagger's yes is no consent, but the caller was heard."""
-        return Phrase.of("repair.to_be_sure") if heard.meant.acts == (Act.YES,) else super().apology(heard)
+        return Phrase.of("repair.to_be_sure") if heard.meant.assent else super().apology(heard)
 
-    def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
-        return not self._read_speech(heard, attempt.stated)
+    def is_spoiled_by_question(self, heard: Heard) -> bool:
+        return not self._answer(heard)
 
-    def _read_speech(self, heard: Heard, stated: str) -> bool | None:
+    def _answer(self, heard: Heard) -> bool | None:
         """Anything between a clear yes and a clear no is left to be overheard as a correction."""
-        locale, text = heard.locale, before_addition(heard.text, heard.locale)
-        answer = read_consent(heard.text, locale, doing=self.doing, stated=stated)
-        if not answer:
-            refused = answer is False and refuses(text, locale)
-            return False if refused or read_browse(text, locale) in TURNS_DOWN else None
-        return None if heard.doubtful or self.contradicts(heard.only(text)) else True
+        meant = heard.meant
+        if meant.assent is Assent.CONSENT:
+            return None if heard.doubtful or self.contradicts(heard) else True
+        is_no = meant.answer is False or (not meant.assent and Browse.wanted_in(heard) in TURNS_DOWN)
+        return False if is_no else None
 
 
 @dataclass(frozen=True)
@@ -130,20 +123,22 @@ class Choice(Question[T]):
     options: Sequence[Option[T]]
     unlisted: Sequence[Option[T]] = ()
     """Understood when the caller names one, but never read out."""
+    field: Field | None = None
+    """What the options are."""
     page_size: int = 3
     lists_at_once: bool = False
     """Read out even a long list straight away, where the caller cannot be expected to know it."""
     more: str = "list.something_else"
     """The wording for the rest of a long list."""
 
-    def match(self, heard: Heard, among: Sequence[Option[T]], *, asked: bool) -> Sequence[Option[T]]:
+    def match(self, heard: Heard, among: Sequence[Option[T]]) -> Sequence[Option[T]]:
         named = [
             (name, option)
             for option in among
             if isinstance(option.label, str)
             for name in (option.label, *option.aliases)
         ]
-        found = match_names(heard.text, [name for name, _ in named], heard.locale, asked=asked)
+        found = heard.named([name for name, _ in named], self.field)
         return list({named[at][1].id: named[at][1] for at in found}.values())
 
     def indifferent(self, page: Sequence[Option[T]]) -> T | None:
@@ -173,15 +168,14 @@ class Choice(Question[T]):
         page, _ = self._page(attempt)
         if heard.keys:
             return self._read_keys(heard.keys, page, attempt)
-        found = self.match(heard, self._open(attempt), asked=True)
-        if found := found or self.match(heard, [*self.options, *self.unlisted], asked=True):
+        found = self.match(heard, self._open(attempt))
+        if found := found or self.match(heard, [*self.options, *self.unlisted]):
             return self.narrow(found)
-        if page and (position := read_position(heard.text, len(page), heard.locale)) is not None:
-            return page[position].value
+        if option := at_place(heard.meant.position, page):
+            return option.value
         if heard.meant.picks and len(chosen := picked(heard.meant.picks, page, page)) == 1:
             return chosen[0].value
-        indifferent = Browse.ANY if heard.meant.does(Act.ANY, Act.SOONEST) else None
-        return self.browse(read_browse(heard.text, heard.locale) or indifferent, page, attempt)
+        return self.browse(Browse.wanted_in(heard), page, attempt)
 
     def browse(self, wish: Browse | None, page: Sequence[Option[T]], attempt: Attempt) -> T | Partly | None:
         if wish is Browse.ANY:

@@ -1,20 +1,28 @@
 """What can happen on a call."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Self
 
 from ivr.dialogue.values import Value
-from speech.interpretation import Interpretation
+from speech.interpretation import Field, Interpretation, Role
+from speech.keypad import KEYS
 from speech.locale import Locale
+from speech.matching.choices import match_names
 
 LEAST_SURE = 0.5
 NOTHING_MEANT = Interpretation()
+ADDED = "added"
+"""In place of a question's key, for a request that came along with the answer to one."""
+NAMES = (Field.PROVIDER, Field.PLACE, Field.REASON, Field.FIRST, Field.LAST)
 
 
 class Heard(Value):
     """Words or keys from the caller; neither is silence."""
 
     text: str = ""
+    """Only for writing down, as a message is. All else goes by what was `meant`."""
     keys: str = ""
     pound: bool | None = None
     """Whether the pound key ended the keys, where the channel says."""
@@ -34,13 +42,36 @@ class Heard(Value):
 
     @property
     def meant(self) -> Interpretation:
-        return self.interpretation or NOTHING_MEANT
+        return self.interpretation or KEYS.get(self.keys, NOTHING_MEANT)
 
-    def only(self, words: str) -> Self:
-        """As if no more than this part of it had been said."""
-        if words == self.text:
-            return self
-        return self.model_copy(update={"text": words, "interpretation": self.meant.within(words)})
+    def meaning(self, meant: Interpretation) -> Self:
+        return self.model_copy(update={"interpretation": meant})
+
+    @property
+    def addition(self) -> Self | None:
+        """A second request in it, as if that had been said by itself."""
+        if (added := self.meant.addition) is None:
+            return None
+        return self.as_request().model_copy(update={"text": added.words}).meaning(added.meant)
+
+    def as_request(self) -> Self:
+        return self.model_copy(update={"asked": ADDED, "answered": False})
+
+    def without_addition(self) -> Self:
+        return self.meaning(replace(self.meant, addition=None))
+
+    def named(self, names: Sequence[str], field: Field | None = None, *roles: Role) -> list[int]:
+        """The indexes of the names that fit best. One that was taken for another field must be exact."""
+        for fields in ([field] if field else [], NAMES[:3] if self.meant.given.name else NAMES):
+            words = " ".join(piece for each in fields for piece in self.meant.pieces(each, *roles))
+            if words and (found := match_names(words, names, self.locale, asked=fields == [field])):
+                return found
+        return []
+
+    @property
+    def length(self) -> int:
+        """In words."""
+        return len(self.text.split())
 
     @property
     def silent(self) -> bool:

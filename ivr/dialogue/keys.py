@@ -5,25 +5,22 @@ from typing import Any
 from ivr.dialogue.events import Heard
 from ivr.dialogue.questions import Attempt, Question
 from ivr.dialogue.record import Asking
-from speech.matching.commands import Command
-from speech.values.numbers import dictated_words
 
-START_AGAIN = "*"
-KEY_COMMANDS = {"0": Command.PERSON, START_AGAIN: Command.REPEAT}
+START_AGAIN, OPERATOR = "*", "0"
 
 
 def with_earlier_keys(
     heard: Heard, question: Question[Any], attempt: Attempt, asking: Asking
 ) -> Heard | None:
     """The answer as a whole, or None while more keys are due. They are held in `asking` until then."""
-    earlier, more = asking.keyed, heard.keys or (asking.keyed and _spoken_digits(heard))
-    if heard.text and not more:
+    earlier, more = asking.keyed, heard.keys or (asking.keyed and heard.meant.given.digits)
+    if heard.length and not more:
         return heard
     asking.keyed = ""
     if heard.silent:
         # Twilio sends a lone pound key as silence.
         return heard.model_copy(update={"keys": earlier, "pound": True}) if earlier else heard
-    if more == START_AGAIN or (more in KEY_COMMANDS and not earlier):
+    if more == START_AGAIN or (more == OPERATOR and not earlier):
         return heard
     # The caller may have gone on, or begun again.
     for keys in (earlier + more, more) if len(more) > len(earlier) > 0 else (earlier + more,):
@@ -34,8 +31,3 @@ def with_earlier_keys(
         if earlier and question.read(keyed, attempt) is not None:
             return keyed
     return heard
-
-
-def _spoken_digits(heard: Heard) -> str:
-    said = "".join(dictated_words(heard.text, heard.locale))
-    return said if said.isdecimal() else ""

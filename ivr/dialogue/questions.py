@@ -11,7 +11,7 @@ from ivr.dialogue.events import Heard
 from ivr.dialogue.phrases import Phrase
 from ivr.dialogue.record import Scope
 from ivr.dialogue.values import Value, decode, encode
-from speech.text.afterthoughts import afterthought
+from speech.interpretation import Interpretation
 
 T = TypeVar("T")
 P = TypeVar("P")
@@ -105,7 +105,7 @@ class Question(ABC, Generic[T]):
         """What is said before the question is put again, after a miss."""
         return Phrase("repair.miss", variant=bool(heard.keys))
 
-    def is_spoiled_by_question(self, heard: Heard, attempt: Attempt) -> bool:
+    def is_spoiled_by_question(self, heard: Heard) -> bool:
         """Whether an answer that came with a side question must wait until the caller has heard the reply."""
         return False
 
@@ -121,9 +121,9 @@ class Question(ABC, Generic[T]):
         """Find an answer or a correction in words that were said at some other question."""
         return None
 
-    def leftover(self, heard: Heard, answer: T | Partly) -> str:
-        """The words of an answer that other questions may overhear."""
-        return heard.text if self.shares_answer else afterthought(heard.text, heard.locale)
+    def leftover(self, heard: Heard, answer: T | Partly) -> Interpretation:
+        """What other questions may overhear of an answer."""
+        return heard.meant if self.shares_answer else heard.meant.in_passing()
 
     def dump(self, answer: T) -> JsonValue:
         return encode(answer)

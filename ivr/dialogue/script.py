@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from ivr.dialogue.call import Call
 from ivr.dialogue.events import Heard
+from speech.interpretation import Interpretation
 from speech.locale import Locale
 
 S = TypeVar("S")
@@ -18,9 +19,8 @@ GOODBYE = "goodbye"
 @dataclass(frozen=True)
 class SideQuestion:
     aside: str
-    question: str
-    rest: str
-    """The other words, which may still answer what the line asked."""
+    rest: Interpretation | None = None
+    """What else was meant, which may still answer what the line asked."""
 
 
 @dataclass(frozen=True)

@@ -12,19 +12,18 @@ from ivr.dialogue.call import Call
 from ivr.dialogue.choices import ReadBack
 from ivr.dialogue.effects import Effects, Notice
 from ivr.dialogue.events import DialEnded, Event, Heard
-from ivr.dialogue.keys import KEY_COMMANDS, with_earlier_keys
+from ivr.dialogue.keys import with_earlier_keys
 from ivr.dialogue.operations import Failure, Operation, Repeat, Trouble
 from ivr.dialogue.phrases import Phrase, Render
 from ivr.dialogue.questions import Partly
 from ivr.dialogue.record import Fact, Record, Scope, Work
 from ivr.dialogue.replies import HOLD, Reply
-from ivr.dialogue.script import GOODBYE, PERSON, STUCK, Script, SideQuestion
+from ivr.dialogue.script import GOODBYE, STUCK, Script, SideQuestion
 from ivr.dialogue.speaker import Repair, Speaker, attempt_at
+from ivr.dialogue.steering import SMALL_TALK, Steering, command_in, gentle_command_in
 from ivr.dialogue.stops import Ends, NeedsAnswer, NeedsResult, RunAgain, Stop
 from ivr.dialogue.values import encode
-from speech.interpretation import Act
-from speech.matching.commands import Command, read_command
-from speech.text.afterthoughts import afterthought
+from speech.interpretation import Interpretation
 
 S = TypeVar("S")
 
@@ -33,17 +32,7 @@ LAST_ANSWERS = 20
 """Allowed after those, for leaving a message."""
 LIMITS = {MOST_ANSWERS: STUCK, MOST_ANSWERS + LAST_ANSWERS: GOODBYE}
 LONGEST_COMMAND_WORDS = 7
-MOST_PAUSES = 4
 MOST_RUNS = 20
-GENTLE_COMMANDS = {
-    Act.ROBOT: Command.ROBOT,
-    Act.SLOWER: Command.SLOWER,
-    Act.REPEAT: Command.REPEAT,
-    Act.HELP: Command.HELP,
-    Act.WAIT: Command.WAIT,
-}
-"""Those that cost nothing if they were not meant."""
-SMALL_TALK = (Command.HELLO, Command.REPEAT, Command.WAIT)
 
 
 class Turn(Generic[S]):
@@ -56,6 +45,7 @@ class Turn(Generic[S]):
         self._render = render
         self._stop: Stop = Ends()
         self._repair = Repair()
+        self._steering = Steering(record, self._repair, self.effects.notices)
 
     @property
     def awaited(self) -> tuple[Work, Operation[Any]] | None:
@@ -163,13 +153,13 @@ class Turn(Generic[S]):
         record = self.record
         switched = not heard.silent and self._change_language(heard)
         heard = heard.model_copy(update={"locale": record.locale})
-        if heard.text and (aside := self._script.screen(self._call(), heard)):
+        if heard.length and (aside := self._script.screen(self._call(), heard)):
             record.begin_aside(aside, heard)
             return True
         if switched:
             self._tell_in_new_language(heard)
         elif record.holding and record.holding.for_write:
-            if not heard.silent and _command(heard) not in SMALL_TALK:
+            if not heard.silent and command_in(heard) not in SMALL_TALK:
                 record.put_off.append(heard)
         elif record.holding:
             if not heard.silent:
@@ -190,13 +180,13 @@ class Turn(Generic[S]):
         """The caller keeps their place. An aside is said again, since it may be about an emergency."""
         self.effects.notices.append(Notice(Phrase.of("say.language_switched")))
         self.record.noticed.pop(Scope.ASIDE, None)
-        if len(heard.text.split()) > 2 and (asked := self._question_asked()) and asked.question.opens_a_task:
+        if heard.length > 2 and (asked := self._question_asked()) and asked.question.opens_a_task:
             self._take_answer(heard, asked)
 
     def _catch_up(self, heard: Heard, stop: NeedsAnswer) -> None:
         """Take words that had to wait. They may answer their own question, but never give consent."""
         if heard.answered:
-            self._pass_on(heard, afterthought(heard.text, heard.locale))
+            self._pass_on(heard, None)
         else:
             still_open = stop.question.key == heard.asked and not isinstance(stop.question, ReadBack)
             self._understand(heard, stop if still_open else None)
@@ -246,44 +236,42 @@ class Turn(Generic[S]):
                 self._call().settle(question, asked.name, asked.about, answer, turn=heard.turn)
 
     def _is_steered(self, heard: Heard, asked: NeedsAnswer) -> bool:
-        """Words that answer nothing may be a command in other words than the stock ones."""
-        command = next((command for act, command in GENTLE_COMMANDS.items() if heard.meant.does(act)), None)
-        return command is not None and self._obey(command, heard, asked)
+        command = gentle_command_in(heard)
+        return command is not None and self._steering.obey(command, heard, asked)
 
     def _understand(self, heard: Heard, asked: NeedsAnswer | None) -> bool:
         """Whether the words were a command, an answer, or something that the script acts on."""
-        may_digress = heard.text and not self.record.aside and not (asked and asked.question.takes_questions)
+        may_digress = (
+            heard.length and not self.record.aside and not (asked and asked.question.takes_questions)
+        )
         if may_digress and (side := self._script.side_question(self._call(), heard)):
             return self._digress(heard, side, asked)
-        dictated = (
-            asked and asked.question.takes_dictation and len(heard.text.split()) > LONGEST_COMMAND_WORDS
-        )
-        if not dictated and (command := _command(heard)):
-            return self._obey(command, heard, asked)
+        dictated = asked and asked.question.takes_dictation and heard.length > LONGEST_COMMAND_WORDS
+        if not dictated and (command := command_in(heard)):
+            return self._steering.obey(command, heard, asked)
         return self._take_answer(heard, asked)
 
     def _digress(self, heard: Heard, side: SideQuestion, asked: NeedsAnswer | None) -> bool:
-        spoiled = asked and asked.question.is_spoiled_by_question(heard, attempt_at(asked, self.record))
-        rest = heard.only(side.rest)
-        answered = bool(side.rest) and self._take_answer(rest, None if spoiled else asked)
-        question = heard.only(side.question)
+        spoiled = asked and asked.question.is_spoiled_by_question(heard)
+        answered = bool(side.rest and self._take_answer(heard.meaning(side.rest), None if spoiled else asked))
         if self.record.put_off:
             # It came with a yes, and the write goes first.
-            self.record.put_off.append(question)
+            self.record.put_off.append(heard.meaning(heard.meant.as_question()))
         else:
-            self.record.begin_aside(side.aside, question.model_copy(update={"answered": answered}))
+            self.record.begin_aside(side.aside, heard.model_copy(update={"answered": answered}))
         return True
 
     def _take_answer(self, heard: Heard, asked: NeedsAnswer | None) -> bool:
         answer = self._read(heard, asked) if asked else None
         if asked is None or answer is None:
-            return self._pass_on(heard, heard.text)
+            return self._pass_on(heard, heard.meant)
         heard = heard.model_copy(update={"answered": True})
         if self.record.facts[asked.name].consent:
-            self.record.put_off.append(heard)
+            self.record.next_requests.extend(filter(None, [heard.addition]))
+            self.record.put_off.append(heard.without_addition())
         elif self.record.aside:
             self.record.aside.last_answer = heard
-            self._pass_on(heard, "")
+            self._pass_on(heard, None)
         else:
             self._pass_on(heard, asked.question.leftover(heard, answer))
         return True
@@ -293,7 +281,7 @@ class Turn(Generic[S]):
         record, question = self.record, asked.question
         attempt = attempt_at(asked, record)
         answer = question.read(heard, attempt)
-        if heard.text or question.listening.key_count == 1:
+        if heard.length or question.listening.key_count == 1:
             # Keying a date or a number says nothing about whether the caller would rather speak.
             record.by_keys = bool(heard.keys)
         if answer is None or (isinstance(answer, Partly) and encode(answer.so_far) == attempt.part):
@@ -304,60 +292,13 @@ class Turn(Generic[S]):
             record.asking = None
         return answer
 
-    def _pass_on(self, heard: Heard, leftover: str) -> bool:
+    def _pass_on(self, heard: Heard, leftover: Interpretation | None) -> bool:
         """Show the words to the script, and leave what nothing has taken for other questions to overhear."""
         aside = self.record.aside
         acted = not heard.silent and self._script.notice(self._call(), heard)
-        if leftover and self.record.aside is aside:
-            self.record.remarks.append(heard.only(leftover))
+        if leftover and heard.length and self.record.aside is aside:
+            self.record.remarks.append(heard.meaning(leftover).without_addition())
         return acted
-
-    def _obey(self, command: Command, heard: Heard, asked: NeedsAnswer | None) -> bool:
-        record = self.record
-        match command:
-            case Command.PERSON:
-                record.begin_aside(PERSON, heard)
-            case Command.GOODBYE:
-                record.begin_aside(GOODBYE, heard)
-            case Command.START_OVER:
-                record.begin_task([])
-                self._tell("start_over")
-            case Command.BACK:
-                self._go_back()
-            case Command.WAIT if asked:
-                asking = self.record.ask(asked.question.key, asked.name, asked.about)
-                asking.pauses += 1
-                if asking.pauses > MOST_PAUSES + asked.question.patience:
-                    return False
-                self._repair.pause = Phrase.of("repair.take_your_time")
-            case Command.HELP if asked:
-                asking = self.record.ask(asked.question.key, asked.name, asked.about)
-                asking.guided = True
-                self._tell("help")
-            case Command.REPEAT | Command.SLOWER:
-                record.slow |= command is Command.SLOWER
-                self._repair.repeat = True
-            case Command.ROBOT:
-                self._tell("robot")
-            case Command.HELLO:
-                self._tell("still_here")
-        return True
-
-    def _go_back(self) -> None:
-        record = self.record
-        answers = [(fact.turn, name) for name, fact in record.facts.items() if fact.asked]
-        latest = record.facts[max(answers)[1]] if answers else None
-        if latest is None or max(answers)[1] in record.sealed or latest.turn < record.task_began:
-            self._tell("cannot_go_back")
-        else:
-            del record.facts[max(answers)[1]]
-
-    def _tell(self, key: str) -> None:
-        self.effects.notices.append(Notice(Phrase.of(f"repair.{key}")))
 
     def reply(self) -> Reply:
         return Speaker(self.record, self._render, self.effects.notices, self._repair).reply(self._stop)
-
-
-def _command(heard: Heard) -> Command | None:
-    return KEY_COMMANDS.get(heard.keys) if heard.keys else read_command(heard.text, heard.locale)

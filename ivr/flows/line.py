@@ -7,8 +7,9 @@ from enum import StrEnum, auto
 from ivr import dialogue
 from ivr.config.practice import Practice, emergency_number_in
 from ivr.dialogue import Note, Record, Scope
+from ivr.dialogue.events import ADDED
 from ivr.services.rsi.models import Ability, Directory, Patient, Person
-from speech.matching.intents import Intent
+from speech.interpretation import Intent
 from speech.matching.meaning import Meaning
 
 
@@ -54,8 +55,8 @@ PLACE = Note("id of the location being talked about", str, Scope.PATIENT)
 NEXT_REQUEST = Note("request to take next", Intent, Scope.CALL)
 WHERE = Note("country the caller is in", str, Scope.CALL)
 
-OPENINGS = ("intent", "anything_else")
-"""The questions between tasks."""
+OPENINGS = ("intent", "anything_else", ADDED)
+"""Where a request is made."""
 READ_BACKS = ("confirm_booking", "confirm_cancel", "confirm_attendance", "confirm_register", "confirm_update")
 
 

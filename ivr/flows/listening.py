@@ -1,32 +1,94 @@
-"""What kind of answer each question expects, which is all that the interpreter is told of it."""
+"""What the interpreter is told of each question."""
 
+from dataclasses import replace
+from datetime import date
+
+from ivr.dialogue import Record
 from ivr.dialogue.replies import HOLD
 from ivr.flows.line import READ_BACKS
-from speech.labels import Asked
+from ivr.flows.questions.fields import UnsureDate
+from ivr.services.rsi.models import Directory
+from speech.context import Asked, Context, Wanted
+from speech.interpretation import Field
+from speech.locale import Locale
 
-LANGUAGE_QUESTION = "language"
-"""Here a language is the answer, and is about the doctor."""
+FOLLOW_UP = "follow_up"
+"""The name of Doctorsa's own questions, which have the key `need`."""
 
-_KEYS = {
-    Asked.OPEN: ("intent", "topic", "field"),
-    Asked.MORE: ("anything_else", "message"),
-    Asked.SEEN: ("existing_patient",),
-    Asked.NAME: ("name", "first_name", "last_name"),
-    Asked.SPELL: ("spell_first_name", "spell_last_name"),
-    Asked.BORN: ("dob", "age"),
-    Asked.DIGITS: ("phone", "zip", "code"),
-    Asked.EMAIL: ("email",),
-    Asked.REASON: ("reason", "need"),
-    Asked.PROVIDER: ("provider",),
-    Asked.PLACE: ("location", "address", "city", "state", "country"),
-    Asked.WHEN: ("when",),
-    Asked.OFFER: ("slot",),
-    Asked.VISIT: ("appointment",),
-    # What is said during a wait is mostly a correction, as it is at a read-back.
-    Asked.READBACK: (*READ_BACKS, HOLD),
+_EXPECTED: dict[str | None, tuple[Asked, Wanted | None]] = {
+    "intent": (Asked.OPEN, None),
+    "topic": (Asked.OPEN, Wanted.TOPIC),
+    "field": (Asked.OPEN, None),
+    **dict.fromkeys(("anything_else", "message", HOLD), (Asked.MORE, None)),
+    "existing_patient": (Asked.SEEN, None),
+    **dict.fromkeys(("name", "first_name", "last_name"), (Asked.NAME, Wanted.NAME)),
+    **dict.fromkeys(("spell_first_name", "spell_last_name"), (Asked.SPELL, Wanted.SPELLING)),
+    "dob": (Asked.BORN, Wanted.BIRTH_DATE),
+    "age": (Asked.BORN, Wanted.AGE),
+    "phone": (Asked.DIGITS, Wanted.PHONE),
+    "zip": (Asked.DIGITS, Wanted.ZIP),
+    "code": (Asked.DIGITS, Wanted.CODE),
+    "email": (Asked.EMAIL, Wanted.EMAIL),
+    **dict.fromkeys(("reason", "need"), (Asked.REASON, None)),
+    "provider": (Asked.PROVIDER, None),
+    "location": (Asked.PLACE, None),
+    "address": (Asked.PLACE, Wanted.ADDRESS),
+    "city": (Asked.PLACE, Wanted.CITY),
+    "state": (Asked.PLACE, Wanted.STATE),
+    "country": (Asked.PLACE, Wanted.COUNTRY),
+    "when": (Asked.WHEN, None),
+    "slot": (Asked.OFFER, None),
+    "appointment": (Asked.VISIT, None),
+    "channel": (Asked.PLACE, Wanted.CHANNEL),
+    "gender": (Asked.YESNO, Wanted.GENDER),
+    "language": (Asked.YESNO, Wanted.LANGUAGE),
+    "emergency_check": (Asked.YESNO, Wanted.EMERGENCY),
+    FOLLOW_UP: (Asked.YESNO, Wanted.SYMPTOM),
+    # What is said while the line works is mostly a correction, as it is at a read-back.
+    **dict.fromkeys((*READ_BACKS, None), (Asked.READBACK, None)),
 }
-_KINDS = {key: kind for kind, keys in _KEYS.items() for key in keys}
+_TEXTING = ("text", "number", "caller_id", "email_by_text", "resend")
+_DOING: dict[str | None, str] = {
+    "confirm_cancel": "cancel",
+    "confirm_attendance": "confirm",
+    "confirm_register": "register",
+    "confirm_update": "update",
+    "confirm_keep_both": "confirm",
+    **{f"confirm_{what}": "text" for what in _TEXTING},
+}
 
 
-def kind_of(key: str | None) -> Asked:
-    return _KINDS.get(key or HOLD, Asked.YESNO)
+def context_at(key: str | None, locale: Locale, today: date) -> Context:
+    """For a first answer to the question with this key."""
+    asked, wanted = _EXPECTED.get(key, (Asked.YESNO, None))
+    return Context(asked, locale, today, wanted, _DOING.get(key, ""))
+
+
+def context_of(record: Record, today: date, directory: Directory | None) -> Context:
+    """For the caller's next words."""
+    return replace(_of_open_question(record, today), catalogue=_catalogue(directory or Directory()))
+
+
+def _catalogue(directory: Directory) -> dict[Field, list[str]]:
+    reasons = [each for kind in directory.visit_types for each in kind.procedures]
+    entries = {Field.PROVIDER: directory.providers, Field.PLACE: directory.locations, Field.REASON: reasons}
+    return {
+        field: [name for each in some for name in (each.name, *each.aliases)]
+        for field, some in entries.items()
+    }
+
+
+def _of_open_question(record: Record, today: date) -> Context:
+    key, asking = record.open_question, record.asking
+    if key is None or asking is None:
+        return context_at(None, record.locale, today)
+    fact = record.facts.get(asking.name)
+    part = fact.value if fact and fact.about == asking.about and not fact.whole else None
+    # The narrow question about a time is a yes-or-no one.
+    kind = FOLLOW_UP if asking.name == FOLLOW_UP else "confirm_when" if part and key == "when" else key
+    return replace(
+        context_at(kind, record.locale, today),
+        stated=asking.stated,
+        digits_so_far=part if isinstance(part, str) else "",
+        date_so_far=UnsureDate.model_validate(part).parts if part and key == "dob" else None,
+    )

@@ -22,8 +22,7 @@ from ivr.flows.video.book import notice_price_question, video_visit
 from ivr.flows.video.call_back import calls_about_video_visit
 from ivr.services.rsi.models import BOOKING, CANCELLING, CONFIRMING, LOOKING_UP, MOVING, UPDATING
 from ivr.services.rsi.operations import LoadDirectory
-from speech.matching.cues import withdraws
-from speech.matching.intents import Intent
+from speech.interpretation import Act, Intent
 
 NEVER_MIND = "never mind"
 GREETED = Note("greeted", bool, Scope.CALL)
@@ -97,13 +96,13 @@ def side_question(call: Call, heard: Heard) -> SideQuestion | None:
 
 
 def notice(call: Call, heard: Heard) -> bool:
-    if not heard.answered and heard.asked not in OPENINGS and withdraws(heard.text, heard.locale):
+    gives_up = heard.meant.does(Act.WITHDRAW) or (heard.asked == "slot" and heard.meant.acts == (Act.DONE,))
+    if gives_up and not heard.answered and heard.asked not in OPENINGS:
         call.step_aside(NEVER_MIND, heard)
         return True
     hooks = (
         notice_extension,
         notice_price_question,
-        info.notice_money_question,
         notice_next_request,
         notice_details,
         info.notice_unknown_question,

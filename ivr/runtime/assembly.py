@@ -44,8 +44,8 @@ from ivr.storage.tallies import Tallies
 from ivr.storage.tasks import TaskStore
 from ivr.storage.video_visits import VideoVisitStore
 from ivr.wording import in_words
+from speech.context import Asked, Context
 from speech.decide import Interpreter
-from speech.labels import Asked
 from speech.matching.meaning import Meaning, TextReader
 from speech.taggers.learned import shipped_tagger
 from speech.values.addresses import place_of_zip
@@ -69,8 +69,10 @@ class Runtime:
         self._meaning = Meaning.load(settings.ivr_model_dir, practice.examples, practice.languages)
         # These take up to half a second over their first use, which no caller should wait for.
         place_of_zip("78701", practice.country)
-        interpreter = Interpreter(shipped_tagger(), self._meaning, practice.locales)
-        first_words = interpreter.interpret("March 3rd", Asked.WHEN, practice.locale)
+        interpreter = Interpreter(
+            shipped_tagger(), self._meaning, practice.locales, [*practice.answers, *practice.routes]
+        )
+        first_words = interpreter.interpret("March 3rd", Context(Asked.WHEN, practice.locale, clock().date()))
         make_wish(first_words.times, practice.locale, practice.wall_clock(clock()))
         self._has_video = settings.doctorsa_base_url is not None
         self._http = httpx.AsyncClient(transport=transport, timeout=UPSTREAM_TIMEOUT)

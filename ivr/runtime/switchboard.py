@@ -103,7 +103,7 @@ class Switchboard:
             saved = SavedCall.model_validate_json(row.state)
         event, is_new = webhook.event, not saved.reply or webhook.turn == saved.reply.turn
         if is_new and isinstance(event, Heard):
-            event = await self._listener.hear(event, saved.record)
+            event = await self._listener.hear(event, saved.record, self._line_for(saved).directory)
         if row.ended and not _matters_after_hang_up(webhook.key, event):
             return HangUp(turn=saved.record.turn, locale=saved.record.locale, slow=False, statements=())
         if saved.reply and not is_new:

@@ -11,8 +11,7 @@ from enum import IntEnum
 from functools import cache
 
 from speech.locale import Locale, vocabulary
-from speech.matching.yesno import read_yes_no
-from speech.text.afterthoughts import before_addition
+from speech.text.clauses import before_addition
 from speech.text.words import any_of, fold, plain
 from speech.values.numbers import with_digits
 
@@ -28,14 +27,8 @@ class _Assent(IntEnum):
     FIRM = 2
 
 
-def read_consent(text: str, locale: Locale, *, doing: str = "", stated: str = "") -> bool | None:
+def gives_consent(text: str, locale: Locale, doing: str = "", stated: str = "") -> bool:
     """`doing` names the write, so that "cancel it" can be a yes. A yes may repeat what was `stated`."""
-    if gives_consent(text, locale, doing=doing, stated=stated):
-        return True
-    return False if read_yes_no(before_addition(text, locale), locale, doing=doing) is False else None
-
-
-def gives_consent(text: str, locale: Locale, *, doing: str = "", stated: str = "") -> bool:
     answer = before_addition(text, locale)
     if answer != text and not _is_further_request(plain(fold(text)[len(answer) :]), locale):
         return False
@@ -47,6 +40,16 @@ def gives_consent(text: str, locale: Locale, *, doing: str = "", stated: str = "
     )
     trails_off = _trails_off(answer, locale.language)
     return any(_is_yes(words, locale, doing or "book", trails_off) for words in marked)
+
+
+def agrees_to_other_write(text: str, locale: Locale, doing: str) -> bool:
+    """ "Keep it" is a no to cancelling, and "cancel it" is a no to anything else."""
+    other = "confirm" if doing == "cancel" else "cancel"
+    return gives_consent(text, locale, other) and not gives_consent(text, locale, doing)
+
+
+def opens_with_yes(text: str, locale: Locale) -> bool:
+    return _Assent.FIRM in _assents(plain(text).split()[:_LONGEST_CLAUSE], locale.language, "").values()
 
 
 def has_reservation(text: str, locale: Locale) -> bool:

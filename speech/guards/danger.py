@@ -11,7 +11,6 @@ from enum import StrEnum, auto
 from functools import partial
 
 from speech.locale import Locale
-from speech.matching.intents import Intent, spot_intent
 from speech.text.words import fold, phrases, plain
 
 _CLAUSE_END = re.compile(r"[,;:!?]|\.(?!\d)")
@@ -40,8 +39,11 @@ def spot_danger(text: str, locale: Locale) -> Danger | None:
     return None
 
 
-def read_emergency_answer(text: str, locale: Locale) -> bool | None:
-    """The answer to "Is this an emergency?". A yes ends the call, so it must be a yes and little else."""
+def read_emergency_answer(text: str, locale: Locale, *, is_routine: bool = False) -> bool | None:
+    """The answer to "Is this an emergency?". A yes ends the call, so it must be a yes and little else.
+
+    It `is_routine` when it asks for an ordinary task.
+    """
     words, said = partial(phrases, locale.language, "danger"), plain(text)
     if (
         words("confirming").search(said)
@@ -54,8 +56,12 @@ def read_emergency_answer(text: str, locale: Locale) -> bool | None:
         return False
     if words("confirming").match(said):
         return None
-    is_routine = spot_intent(text, locale) not in (None, Intent.TELEHEALTH)
     return False if is_routine or words("all_well").search(said) or words("plain_no").search(said) else None
+
+
+def admits(text: str, locale: Locale) -> bool:
+    """Whether the answer to a question about a symptom is any kind of yes, such as "a little"."""
+    return phrases(locale.language, "danger", "admitting").match(plain(text)) is not None
 
 
 def without_echo_of_check(text: str, locale: Locale) -> str:

@@ -27,6 +27,15 @@ def wants_texts(text: str, locale: Locale) -> bool:
     return _has(text, "keep_texting", locale)
 
 
+def will_attend(text: str, locale: Locale) -> bool:
+    """Whether a reply to a reminder says so, and nothing else."""
+    return _has(text, "will_attend", locale)
+
+
+def will_not_attend(text: str, locale: Locale) -> bool:
+    return _has(text, "will_not_attend", locale)
+
+
 def is_automatic(text: str, locale: Locale) -> bool:
     return _has(text, "automatic", locale)
 

@@ -19,17 +19,10 @@ def fold(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Folded words with one space between them: "Don't, José!" is "dont jose"."""
     return " ".join(re.findall(r"[^\W_]+", fold(text).replace("'", "")))
-
-
-def plain_in(text: str, language: str) -> str:
-    """As `plain`, keeping what a comma tells where it matters: "no, quiero" is not "no quiero"."""
-    for word, alone in vocabulary(language, "cues")["interjections"].items():
-        text = re.sub(rf"(?i)\b{word}(?=\s*[,.;!]\W*\w)", alone, text)
-    return plain(text)
 
 
 def any_of(patterns: Iterable[str]) -> re.Pattern[str]:

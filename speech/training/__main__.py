@@ -19,7 +19,7 @@ from speech.training.scoring import score
 from speech.training.vocabulary import cut_vocabulary
 
 SEED = 1
-EPOCHS = 6
+EPOCHS = 5
 
 
 def main() -> None:

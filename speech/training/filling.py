@@ -9,7 +9,7 @@ from random import Random
 from speech.training.corpus import Sentence, parse
 
 FOLDER = Path(__file__).parent / "frames"
-FILLS_OF_A_FRAME = 24
+FILLS_OF_A_FRAME = 16
 
 
 def filled_frames(random: Random) -> Iterator[Sentence]:

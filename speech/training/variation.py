@@ -25,8 +25,9 @@ class Variation:
         self._random = random
         names: dict[Field, set[str]] = defaultdict(set)
         for word in (word for sentence in sentences for word in sentence.words):
-            if word.field in NAMES and word.text.istitle() and len(word.text) > 3:
+            if word.field in NAMES and word.text.istitle() and len(word.text) > 2:
                 names[word.field].add(word.text)
+        self._known = names
         self._names = {field: sorted(known) for field, known in names.items()}
 
     def of(self, sentence: Sentence) -> Sentence:
@@ -51,12 +52,18 @@ class Variation:
             swaps |= dict(zip(names, names[step:] + names[:step], strict=True))
         for word in words:
             said = word.text.lower()
-            if word.field in self._names and len(said) > 3:
+            if word.field in self._names and len(said) > 2:
                 said = swaps.setdefault(said, self._random.choice(self._names[word.field]))
+            elif word.field is Field.PROVIDER and (kind := self._kind_of_name(word.text)):
+                said = swaps.setdefault(said, self._random.choice(self._names[kind]))
             elif word.field in NUMBERED:
                 stem, ending = (said, "") if said in swaps else _stem(said)
                 said = swaps.get(stem, stem) + ending
             yield replace(word, text=said)
+
+    def _kind_of_name(self, word: str) -> Field | None:
+        """A clinician's name is made of the same words as a patient's, so only its sentence can tell."""
+        return next((field for field in reversed(NAMES) if word in self._known[field]), None)
 
     def _stammered(self, words: Sequence[Word], language: str) -> Iterator[Word]:
         """Never in what is dictated, where a repeat is one more letter or digit."""

@@ -25,6 +25,11 @@ class AddressParts:
     state: str = ""
     zip: str = ""
 
+    def at_zip(self, zip_code: str, country: str) -> "AddressParts":
+        """With the city and state that go with it, where they are known."""
+        city, state = place_of_zip(zip_code, country) or (self.city, self.state)
+        return replace(self, city=city, state=state, zip=zip_code)
+
 
 class ContactField(StrEnum):
     PHONE = "phone"

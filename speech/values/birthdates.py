@@ -11,7 +11,7 @@ from speech.text.words import phrases
 from speech.values.date_layouts import DateParts, Group, best_readings, whole_date
 from speech.values.numbers import dictated_words
 
-__all__ = ["DateParts", "keyed_birth_date", "read_birth_date", "spot_birth_date"]
+__all__ = ["DateParts", "keyed_birth_date", "read_birth_date"]
 
 _FULL_YEAR = re.compile(r"(?:19|20)\d\d")
 _YEAR_AT_END = re.compile(r" (?:19|20) ?\d\d$")
@@ -32,26 +32,6 @@ def read_birth_date(
     months = vocabulary(locale.language, "birthdates")["months"]
     retried = _read(_prepared(text, locale, months), known, locale, today)
     return retried if isinstance(retried, tuple) else heard
-
-
-def spot_birth_date(text: str, locale: Locale, today: date) -> date | None:
-    """A birth date inside other speech, when it can be no other kind of date."""
-    language = locale.language
-    prepared = _prepared(text, locale)
-    found = set()
-    for lead_in, groups in _runs(prepared, language):
-        readings = best_readings(groups, DateParts(), locale.day_first, today)
-        born = whole_date(readings[0]) if len(readings) == 1 else None
-        if born and (
-            phrases(language, "birthdates", "cues").search(lead_in)
-            or (_is_plainly_past(born, groups, text, today) and not _is_other_date(lead_in, language))
-        ):
-            found.add(born)
-    if len(found) != 1:
-        return None
-    if len(_attempts(prepared, language)) > 1 and read_birth_date(text, locale, today) != tuple(found):
-        return None
-    return found.pop()
 
 
 def keyed_birth_date(digits: str, locale: Locale, today: date) -> date | None:
@@ -146,16 +126,3 @@ def _group(word: str, months: dict[str, int]) -> Group | None:
         return Group(f"{months[word]:02}", is_month=True)
     number = re.match(r"[0-9]+", word)
     return Group(number[0], is_ordinal=number[0] != word) if number else None
-
-
-def _is_plainly_past(born: date, groups: list[Group], text: str, today: date) -> bool:
-    """Written as only a date is, in a year that no appointment could be in."""
-    has_year = _YEAR_AT_END.search(" ".join(group.digits for group in groups))
-    if has_year and len(groups) >= 3:
-        return born.year < today.year - 1
-    years_ahead = (born.year - today.year) % 100
-    return len(groups) == 3 and bool(_PUNCTUATED_DATE.search(text)) and 1 < years_ahead < 99
-
-
-def _is_other_date(lead_in: str, language: str) -> bool:
-    return bool(phrases(language, "birthdates", "other_dates").search(lead_in))

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from speech.locale import Locale, vocabulary
 from speech.text.slips import around_pause, with_slips_marked
-from speech.text.words import any_of, fold, phrases, plain
+from speech.text.words import any_of, fold, phrases
 from speech.values.numbers import with_digits
 from speech.values.spelling import ordinary_words
 
@@ -33,11 +33,6 @@ def written_email(text: str) -> str | None:
     words = (word for word in re.split(r'[\s,;:<>()\[\]"]', closed_up) if "@" in word)
     found = {_valid(re.sub(r"^\W+|(?<=\w)\W+$", "", word)) for word in words}
     return found.pop() if len(found) == 1 else None
-
-
-def has_no_email(text: str, locale: Locale) -> bool:
-    has_none = phrases(locale.language, "emails", "no_email").search(plain(text))
-    return has_none is not None and read_email(text, locale) is None
 
 
 def _address(text: str, locale: Locale) -> str | None:

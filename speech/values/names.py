@@ -30,7 +30,6 @@ _PLACEHOLDERS = (
     "no last name",
     "no first name",
 )
-_MOST_CUES = 3
 _FEWEST_SPELLED_LETTERS = 3
 # No name, even spelled with examples, runs on for longer than this many characters.
 _REACH = 400
@@ -84,39 +83,12 @@ def read_only_name(text: str, locale: Locale) -> Name | None:
     return Name(word, word) if word and " " not in word else None
 
 
-def spot_name(text: str, locale: Locale) -> Name | None:
-    """The patient's full name inside other speech, when a cue makes clear that it is one."""
-    text = _tidied(text, locale)
-    is_for_another = _pattern(locale, "for_another").search(text)
-    providers = {cue.end() for cue in _pattern(locale, "provider_cues").finditer(text)}
-    for kind in ("patient_cues",) if is_for_another else ("patient_cues", "own_cues", "weak_cues"):
-        for cue in reversed(list(_pattern(locale, kind).finditer(text))[-_MOST_CUES:]):
-            rest = text[cue.end() :][:_REACH]
-            if cue.end() in providers or (kind != "own_cues" and not _opens_with_name(rest, text, locale)):
-                continue
-            name = read_name(rest, locale)
-            if name and name.first and name.last:
-                return name
-    return None if is_for_another else _name_after_yes(text, locale)
-
-
 def _last_attempt(text: str, locale: Locale) -> Name | None:
     name = None
     marked = with_slips_marked(text, locale.language, dictated=True)
     for attempt in _pattern(locale, "corrections").split(marked):
         name = _corrected(name, _marked_name(attempt, locale) or _name(attempt, locale))
     return name
-
-
-def _name_after_yes(text: str, locale: Locale) -> Name | None:
-    """A yes and then nothing but a full name: "yes, it's Ann Lee"."""
-    yes = _pattern(locale, "agreement").match(text)
-    rest = text[yes.end() :][:_REACH] if yes else ""
-    if not _opens_with_name(rest, text, locale) or _pattern(locale, "not_names").search(rest):
-        return None
-    name = read_name(rest, locale)
-    is_only_a_name = name and name.last and plain(str(name)) == plain(rest)
-    return name if is_only_a_name and plain(rest).split()[0] in first_names_in(locale.language) else None
 
 
 @cache
@@ -132,20 +104,6 @@ def _tidied(text: str, locale: Locale) -> str:
     if not spelled_words(text[:_REACH], locale, _FEWEST_SPELLED_LETTERS):
         text = _pattern(locale, "fillers").sub("", text)
     return " ".join(text.split())
-
-
-def _opens_with_name(rest: str, text: str, locale: Locale) -> bool:
-    """Capitals tell "this is Ann Lee" from "this is getting worse". Without any, a known first name does."""
-    words = _WORD.findall(rest)
-    if words and _pattern(locale, "provider_titles").fullmatch(words[0]):
-        return False
-    words = [word for word in words[:3] if not _pattern(locale, "titles").fullmatch(word)][:2]
-    if len(words) < 2 or not ordinary_words(locale.language).isdisjoint(map(fold, words)):
-        return False
-    if text.islower() or text[1:].islower():
-        return fold(words[0]) in first_names_in(locale.language)
-    is_particle = _pattern(locale, "particles").fullmatch(words[1])
-    return bool(words[0][0].isupper() and (words[1][0].isupper() or is_particle))
 
 
 @cache

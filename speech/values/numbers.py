@@ -27,6 +27,15 @@ def read_digits(text: str, locale: Locale) -> str:
     return after if len(before) == len(after) >= _SHORTEST_WHOLE_NUMBER else _digits(text, locale)
 
 
+def read_minutes(text: str, locale: Locale) -> int | None:
+    """The last length of time named."""
+    said = plain(with_digits(text, locale))
+    for words, minutes in vocabulary(locale.language, "numbers")["minutes"].items():
+        said = any_of([words]).sub(str(minutes), said)
+    numbers = re.findall(r"\b\d\d\b", said)
+    return int(numbers[-1]) if numbers else None
+
+
 def dictated_words(text: str, locale: Locale, like_digits: Container[str] = ()) -> list[str]:
     """Plain words, with all that stands for dictated digits as digits: "double oh for 1" is 00, 4, 1.
 

@@ -1,4 +1,4 @@
-"""What callers say of the patient: age, gender, and whether they have said what is wrong."""
+"""What callers say of the patient: age, gender, and how they are related."""
 
 import re
 from datetime import date
@@ -10,11 +10,13 @@ from speech.text.slips import with_slips_marked
 from speech.text.words import any_of, phrases, plain
 from speech.values.birthdates import read_birth_date
 from speech.values.numbers import with_digits
+from speech.values.when import age_on
 
 Gender = Literal["male", "female", "other"]
 
 _GENDERS: tuple[Gender, ...] = ("male", "female", "other")
 _OLDEST = 120
+SELF, SOMEONE = "self", "someone"
 
 
 def read_age(text: str, locale: Locale, today: date) -> int | None:
@@ -55,10 +57,13 @@ def read_gender(text: str, locale: Locale) -> Gender | None:
     return None
 
 
-def describes_symptom(text: str, locale: Locale) -> bool:
-    """Whether the words say something of what is wrong or needed."""
-    words = phrases(locale.language, "people", "not_symptoms").sub("_", plain(text))
-    return _rule("symptom", locale.language).search(words) is not None
+def read_relation(words: str, locale: Locale) -> str:
+    """The last that is named, as in "my wife's mother"."""
+    relations = vocabulary(locale.language, "people")["relations"]
+    found = (
+        (m.end(), who) for who, names in relations.items() for m in any_of([names]).finditer(plain(words))
+    )
+    return max(found, default=(0, SOMEONE))[1]
 
 
 def _with_ages_as_digits(text: str, locale: Locale) -> str:
@@ -73,10 +78,6 @@ def _with_ages_as_digits(text: str, locale: Locale) -> str:
 def _years(age: re.Match[str], language: str) -> int:
     in_a_year = vocabulary(language, "people")["in_a_year"].get(age["unit"], 1)
     return int(max(0, int(age["count"]) - bool(age["upcoming"])) // in_a_year)
-
-
-def age_on(today: date, born: date) -> int:
-    return today.year - born.year - ((today.month, today.day) < (born.month, born.day))
 
 
 def _only(ages: set[int]) -> int | None:

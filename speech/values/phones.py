@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate, groupby
 
 import phonenumbers
 from phonenumbers import PhoneNumber, PhoneNumberFormat, ValidationResult
@@ -55,27 +54,6 @@ def read_phone(text: str, locale: Locale, so_far: str = "") -> PhoneReading | No
         if number := _valid(digits, locale.country):
             return PhoneReading(digits, _e164(number))
     return PhoneReading(joined[-1] if is_unfinished(joined[-1], locale.country) else heard, None)
-
-
-def spot_phone(text: str, locale: Locale) -> str | None:
-    """The one whole number in other speech, if it is grouped as phone numbers are."""
-    words = dictated_words(_with_plus_as_digits(text, locale), locale)
-    found = set()
-    for run in (list(run) for is_digits, run in groupby(words, str.isdecimal) if is_digits):
-        if whole := _grouped_number(run, locale.country):
-            found.add(whole)
-            continue
-        # A birth date may come straight before it or straight after.
-        edges = (edge for cut in range(1, min(len(run), 6)) for edge in (run[cut:], run[:-cut]))
-        beside_date = (edge for edge in edges if len("".join(run)) - len("".join(edge)) >= 4)
-        found.update(filter(None, (_grouped_number(edge, locale.country) for edge in beside_date)))
-    if len(found) != 1:
-        return None
-    correction = phrases(locale.language, "numbers", "corrections").pattern
-    if re.search(rf"\d (?:{correction} )+(?:\w+ )?\d", " ".join(words)):
-        corrected = read_phone(text, locale)
-        return corrected.number if corrected else None
-    return found.pop()
 
 
 def to_e164(written: str, country: str) -> str | None:
@@ -142,19 +120,6 @@ def _starts_again(text: str, locale: Locale) -> bool:
     return any(
         phrases(locale.language, "numbers", cue).search(opening) for cue in ("corrections", "restarts")
     )
-
-
-def _grouped_number(groups: list[str], country: str) -> str | None:
-    """A date and a time can add up to a valid number, but their breaks fall in other places."""
-    number = _valid("".join(groups), country)
-    if not number:
-        return None
-    length = len(phonenumbers.national_significant_number(number))
-    heard, usual = (
-        {place for place in accumulate(map(len, reversed(parts))) if place < length}
-        for parts in (groups, re.findall(r"\d+", _national(number)))
-    )
-    return _e164(number) if heard <= usual or heard >= usual else None
 
 
 def _valid(digits: str, country: str) -> PhoneNumber | None:

@@ -15,6 +15,7 @@ T = TypeVar("T")
 class Place(StrEnum):
     """In order of precedence: "the later of the two" is no number."""
 
+    ALL = auto()
     FIRST_TWO = auto()
     LAST_TWO = auto()
     NEXT_TO_LAST = auto()
@@ -28,6 +29,7 @@ class Place(StrEnum):
 
 
 _SLICES = {
+    Place.ALL: slice(None),
     Place.FIRST_TWO: slice(2),
     Place.LAST_TWO: slice(-2, None),
     Place.NEXT_TO_LAST: slice(-2, -1),
@@ -52,6 +54,21 @@ class Pick:
 def read_place(words: str, locale: Locale) -> Place | None:
     said, places = plain(words), vocabulary(locale.language, "positions")
     return next((place for place in Place if any_of([places[place]]).search(said)), None)
+
+
+def read_bare_place(text: str, locale: Locale) -> Place | None:
+    """Where the whole utterance is no more than "two" or "the last one"."""
+    is_bare = any_of([vocabulary(locale.language, "positions")["bare"]]).fullmatch(plain(text))
+    return read_place(text, locale) if is_bare else None
+
+
+def is_ordinal(text: str, locale: Locale) -> bool:
+    return any_of([vocabulary(locale.language, "positions")["ordinal"]]).search(plain(text)) is not None
+
+
+def at_place(place: Place | None, listed: Sequence[T]) -> T | None:
+    there = listed[_SLICES[place]] if place else ()
+    return there[0] if len(there) == 1 else None
 
 
 def picked(picks: Sequence[Pick], listed: Sequence[T], fitting: Sequence[T]) -> list[T]:

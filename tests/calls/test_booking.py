@@ -350,7 +350,7 @@ async def test_a_bare_no_to_the_offers_brings_others(line):
 
 async def test_a_day_ruled_out_at_the_offers_is_not_offered_again(line):
     call = await line.at_offers()
-    await call.answer(slot="I can't make that Tuesday")
+    await call.answer(slot="I can't make Tuesday")
     await call.answer(slot="Thursday", confirm_booking="no")
     assert "Tuesday" not in call.heard
     await call.answer(confirm_booking="yes")

@@ -165,5 +165,5 @@ async def test_i_meant_my_daughter_starts_identity_again(line):
 async def test_i_meant_another_child_by_name_starts_identity_again(line):
     call = await line.call(OKAFOR_PHONE)
     await call.answer(intent="a rash, for my daughter, with Dr. Raman, Friday at 10", existing_patient="yes")
-    await call.answer(name="Maya Okafor", dob="August 21 2019", confirm_booking="sorry, I meant Ayden")
+    await call.answer(name="Maya Okafor", dob="August 21 2019", confirm_booking="sorry, it's for Ayden")
     assert call.asking == "existing_patient"

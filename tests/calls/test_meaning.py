@@ -2,7 +2,7 @@ import pytest
 
 from speech import decide
 from speech.guards.danger import Alarm, Danger
-from speech.matching.intents import Intent
+from speech.labels import Intent
 from tests.harness import DESK, KATHERINE, ROBERTS, at
 
 
@@ -34,7 +34,7 @@ async def test_an_indirect_request_is_understood(line):
 async def test_when_unsure_between_two_requests_it_asks_once(line, monkeypatch, answer):
     call = await line.call()
     with monkeypatch.context() as patch:
-        patch.setattr(decide, "_requests", lambda *_: (Intent.CANCEL, Intent.RESCHEDULE))
+        patch.setattr(decide.Interpreter, "_requests", lambda *_: (Intent.CANCEL, Intent.RESCHEDULE))
         await call.answer(intent="about Thursday")
     assert call.heard == "Would you like to cancel an appointment or move an appointment?"
     await call.answer(intent=answer)

@@ -131,7 +131,7 @@ async def test_staff_see_what_each_answer_was_taken_to_mean(line):
 
 async def test_a_yes_that_only_the_tagger_hears_is_asked_again_without_an_apology(line):
     call = await line.at_read_back()
-    await call.answer(confirm_booking="music to my ears")
+    await call.answer(confirm_booking="that would be marvellous and no mistake")
     assert (call.heard.startswith("Just to be sure."), line.starts()) == (True, [])
     await call.answer(confirm_booking="yes")
     assert line.starts() == [at(12, 15, 30)]
@@ -141,3 +141,64 @@ async def test_a_stray_question_does_not_delay_the_emergency_number(line):
     call = await line.call()
     await call.answer(intent="I have chest pain", emergency_check="can I bring my dog in with me?")
     assert ("9 1 1" in call.heard, "that information" in call.heard) == (True, False)
+
+
+async def test_a_time_refused_at_its_read_back_is_not_offered_for_a_new_wish(line):
+    call = await line.at_offers()
+    await call.answer(slot="Thursday", confirm_booking="no")
+    await call.say("what about Thursday afternoon")
+    assert (call.asking, "3:30" in call.heard) == ("slot", False)
+
+
+async def test_a_name_that_is_spelled_inside_the_no_is_not_asked_for_again(line):
+    call = await line.call(STRANGER)
+    await call.answer(intent="I'd like to register as a new patient", name="Dana Reese")
+    await call.answer(confirm_name="no, it's R E E C E")
+    assert (call.asking, "R E E C E" in call.heard.replace(",", "")) == ("confirm_name", True)
+
+
+async def test_a_plea_for_a_doctor_is_no_answer_that_all_is_well(line):
+    call = await (await line.call()).answer(intent="my husband has chest pain")
+    await call.answer(emergency_check="he needs to see a doctor right now")
+    assert call.asking in ("emergency_check", None)
+
+
+async def test_a_verified_patient_is_not_registered_for_being_new_to_an_office(line):
+    call = await line.at_offers()
+    await call.answer(slot="I've never been to that office before")
+    assert "registered" not in call.heard
+
+
+async def test_a_second_request_beside_a_yes_is_taken_once(line):
+    call = await line.as_robert("cancel my Thursday appointment")
+    await call.answer(confirm_cancel="yes, and I also need to update my email")
+    await call.answer(email="rob at example dot com", confirm_email="yes", confirm_update="yes")
+    assert ([write.operation for write in line.rsi.writes], call.asking) == (
+        ["cancel", "update_patient"],
+        "anything_else",
+    )
+
+
+@pytest.mark.parametrize("words", ["can we move it to Friday", "could you change it to Friday"])
+async def test_moving_an_offer_is_no_request_to_move_a_visit(line, words):
+    call = await line.at_offers()
+    await call.answer(slot=words)
+    assert (call.asking, "Friday" in call.heard) == ("slot", True)
+
+
+@pytest.mark.parametrize(("reply", "next_question"), [("yes", "slot"), ("no", "existing_patient")])
+async def test_a_relative_who_may_be_the_patient_gets_a_narrow_question(line, reply, next_question):
+    call = await line.at_offers()
+    await call.answer(slot="my wife needs the car", confirm_same_patient=reply)
+    assert call.asking == next_question
+
+
+async def test_a_providers_name_is_not_taken_for_the_patients(line):
+    call = await (await line.call()).answer(intent="I need a rash looked at next week")
+    await call.answer(existing_patient="yes, my doctor's name is Priya Raman", **KATHERINE)
+    assert "Priya Raman has" in call.heard
+
+
+async def test_okay_goodbye_books_nothing(line):
+    await (await line.at_read_back()).answer(confirm_booking="okay goodbye")
+    assert line.starts() == []

@@ -101,7 +101,7 @@ async def test_nothing_is_shared_before_a_yes(line):
 
 
 async def test_what_the_call_already_knows_is_not_asked(line):
-    call = await line.verified(f"{MOLE_CHECK}, it's bleeding and it hurts")
+    call = await line.verified(f"{MOLE_CHECK}, it's itchy and it hurts")
     await call.answer(
         when="can I have a video visit instead", confirm_video="yes", confirm_can_receive="yes, WhatsApp"
     )

@@ -21,7 +21,7 @@ from ivr.dialogue import (
     Turn,
 )
 from ivr.dialogue.script import GOODBYE, PERSON, STUCK
-from speech.interpretation import Act, Interpretation
+from speech.interpretation import Act, Assent, Field, Interpretation, Mention, Role
 from speech.locale import Locale
 
 ENGLISH = Locale("en", "US")
@@ -42,7 +42,7 @@ class Order(Operation[str]):
 @dataclass(frozen=True, kw_only=True)
 class Menu(Choice[str]):
     def overhear(self, heard, current):
-        return self.narrow(self.match(heard, self.options, asked=False))
+        return self.narrow(self.match(heard, self.options))
 
 
 def menu(key, *names):
@@ -84,6 +84,20 @@ SCRIPT = Script(
 )
 
 
+STOCK = {
+    "yes": Interpretation(acts=(Act.YES,), assent=Assent.CONSENT),
+    "mother would be proud": Interpretation(acts=(Act.YES,), assent=Assent.LIKELY),
+    "no": Interpretation(acts=(Act.NO,)),
+    "go back": Interpretation(acts=(Act.BACK,)),
+    "say that again": Interpretation(acts=(Act.REPEAT,)),
+}
+
+
+def meaning_of(words):
+    named = tuple(Mention(Field.REASON, Role.WANTED, word) for word in words.split())
+    return STOCK.get(words) or Interpretation(mentions=named)
+
+
 class Phone:
     """Between turns the record is only JSON, as it is between workers."""
 
@@ -104,11 +118,10 @@ class Phone:
         self.reply = turn.reply()
         self.stored = turn.record.model_dump_json()
 
-    def say(self, *utterances, acts=(), **recognition):
+    def say(self, *utterances, **recognition):
         for words in utterances:
-            how = {"keys": words} if words.isdigit() else {"text": words}
-            meant = Interpretation(acts=acts)
-            self.take(Heard(**how, **recognition, at=self.now, locale=ENGLISH, interpretation=meant))
+            how = {"keys": words} if words.isdigit() else {"text": words, "interpretation": meaning_of(words)}
+            self.take(Heard(**how, **recognition, at=self.now, locale=ENGLISH))
         return self
 
     @staticmethod
@@ -167,7 +180,7 @@ def test_a_yes_that_the_recogniser_doubts_is_asked_again(phone):
 
 
 def test_the_tagger_alone_cannot_give_consent(phone):
-    phone.say("jumbo", "olives").say("mother would be proud", acts=(Act.YES,))
+    phone.say("jumbo", "olives").say("mother would be proud")
     assert (phone.asking, phone.orders) == ("confirm", [])
 
 
@@ -181,8 +194,8 @@ def test_silences_and_misses_are_counted_apart(phone):
     assert phone.say("", "wibble", "", "wobble").asking == "size"
 
 
-def test_a_command_in_other_words_is_no_miss(phone):
-    phone.say(*["the kettle drowned you out"] * 4, acts=(Act.REPEAT,))
+def test_a_command_is_no_miss(phone):
+    phone.say(*["say that again"] * 4)
     assert (phone.asking, "repair.miss" in phone.heard) == ("size", False)
 
 

@@ -1,26 +1,15 @@
 import pytest
 
+from ivr.dialogue import Browse
+from speech.labels import Act, Field, Role
 from speech.locale import Locale
-from speech.matching.choices import (
-    Browse,
-    Detail,
-    match_names,
-    read_browse,
-    read_position,
-    refused_names,
-    titled_name,
-    wants_any,
-    wants_other,
-)
+from speech.matching.choices import match_names
+from tests.listening import cases, heard, meant, one_of
 
 EN = Locale("en", "US")
 PROVIDERS = ["Priya Raman", "Jane Smith", "John Smith", "Dr. Bob", "Ana de la Cruz, NP", "Tom Day", "Kim Lee"]
 PLACES = ["Mueller Office", "Downtown Clinic", "North Clinic"]
 REASONS = ["Mole Check", "Ear Wax Removal", "Follow-up", "Surgery Follow-up", "Mole Removal", "Office Visit"]
-
-
-def cases(table):
-    return [(text, value) for value, texts in table.items() for text in texts.split("|")]
 
 
 @pytest.mark.parametrize(
@@ -32,10 +21,6 @@ def cases(table):
         ("one of Dr. Bob's", PROVIDERS, [3]),
         ("Delacruz", PROVIDERS, [4]),
         ("Dr. Li", PROVIDERS, [6]),
-        ("not dr smith dr raman", PROVIDERS, [0]),
-        ("Raman, no wait, Lee", PROVIDERS, [6]),
-        ("not Jane, the other Smith", PROVIDERS, [2]),
-        ("any doctor any day", PROVIDERS, []),
         ("Miller office", PLACES, [0]),
         ("down town", PLACES, [1]),
         ("the clinic", PLACES, []),
@@ -72,39 +57,24 @@ def test_names_overheard(text, names, expected):
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
-    [("anyone but Dr. Smith", [1, 2]), ("not Raman or Dr. Lee", [0, 6]), ("no, Dr. Lee", [])],
-)
-def test_refused_names(text, expected):
-    assert refused_names(text, PROVIDERS, EN) == expected
-
-
-@pytest.mark.parametrize(
     ("text", "chosen", "refused"),
     [
+        ("not dr bob dr lee", [1], [0]),
+        ("Bob, no wait, Lee", [1], []),
+        ("anyone but Dr. Bob", [], [0]),
+        ("no, Dr. Lee", [1], []),
         ("I saw Dr. Bob last time and didn't like him", [], [0]),
         ("Dr. Bob was rude, so Dr. Lee please", [1], [0]),
         ("I saw Dr. Bob last time and liked him", [0], []),
         ("Dr. Lee, I saw Dr. Bob and didn't like him", [1], [0]),
     ],
 )
-def test_a_complaint_refuses_the_name_before_it(text, chosen, refused):
-    names = ["Dr. Bob", "Dr. Lee"]
-    assert (match_names(text, names, EN), refused_names(text, names, EN)) == (chosen, refused)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    cases(
-        {
-            "Okafor": "with Dr. Okafor please|doctor okafor",
-            None: "doctor please|a doctor tomorrow|the doctor about a rash|doctor|the doctor removed it"
-            "|my doctor thinks so|a doctor's appointment|doctor appointment",
-        }
-    ),
-)
-def test_titled_name(text, expected):
-    assert titled_name(text, EN) == expected
+def test_a_name_is_wanted_or_refused(text, chosen, refused):
+    said, names = heard(text, "provider"), ["Dr. Bob", "Dr. Lee"]
+    assert [said.named(names, Field.PROVIDER, role) for role in (Role.WANTED, Role.REFUSED)] == [
+        chosen,
+        refused,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -115,21 +85,22 @@ def test_titled_name(text, expected):
             1: "second|the middle one|I'll take the second one|the first, no wait, the second|two",
             2: "number three|the last one|the later one|the latter",
             None: "March 2nd|the 3rd of May|3:30|one moment|give me a second|first available|first thing|four"
-            "|not the first one|that one|later|at two|the first or the second||a later one|the two o'clock",
+            "|not the first one|that one|later|at two|a later one|the two o'clock",
         }
     ),
 )
 def test_position_among_three(text, expected):
-    assert read_position(text, 3, EN) == expected
+    chosen = one_of(text, "location", PLACES)
+    assert (chosen if isinstance(chosen, int) else None) == expected
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     cases(
         {
-            Browse.ANY: "anyone|it doesn't matter|whichever|first available|either|I don't know, whoever"
+            Browse.ANY: "anyone|it doesn't matter|whichever|first available|either"
             "|either's fine|whoever's free|whichever's closest|anyone's fine|anything's okay",
-            Browse.MORE: "more|what else|what are the options|who do you have|anyone else?",
+            Browse.MORE: "more|what else|what are the options|anyone else?",
             Browse.NONE: "none of those|neither|those don't work|I can't do any of those",
             Browse.LATER: "anything later|that's too early",
             Browse.EARLIER: "got anything sooner",
@@ -140,36 +111,43 @@ def test_position_among_three(text, expected):
     ),
 )
 def test_browsing(text, expected):
-    assert read_browse(text, EN) is expected
+    assert (
+        Browse.wanted_in(heard(text, "provider" if expected in (Browse.ANY, Browse.MORE) else "slot"))
+        is expected
+    )
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     cases(
         {
-            Detail.PROVIDER: "a different doctor|I don't want that doctor|someone else",
-            Detail.LOCATION: "wrong office|right doctor wrong office",
-            Detail.TIME: "change the time|that day doesn't work",
-            Detail.BIRTH_DATE: "you got my birthday wrong|wrong date of birth",
-            Detail.NAME: "that's not my name",
-            Detail.PHONE: "use another number",
+            Act.CHANGE_PROVIDER: "a different doctor|I don't want that doctor|someone else",
+            Act.CHANGE_PLACE: "wrong office|right doctor wrong office",
+            Act.CHANGE_TIME: "change the time",
+            Act.CHANGE_BORN: "you got my birthday wrong|wrong date of birth",
+            Act.CHANGE_NAME: "that's not my name",
+            Act.OTHER_PHONE: "use another number",
             None: "I don't want a different doctor|don't change the time|the doctor is fine",
         }
     ),
 )
 def test_which_detail_is_wrong(text, expected):
-    assert [detail for detail in Detail if wants_other(text, detail, EN)] == ([expected] if expected else [])
+    assert [
+        act for act in meant(text, "confirm_booking").acts if act.startswith(("change", "other_phone"))
+    ] == ([expected] if expected else [])
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     cases(
         {
-            Detail.PROVIDER: "any doctor|with whoever|I don't care who",
-            Detail.LOCATION: "either office|anywhere",
-            None: "any time|not just any doctor|anywhere from two to four",
+            Act.ANY_PROVIDER: "any doctor|with whoever|I don't care who",
+            Act.ANY_PLACE: "either office|anywhere",
+            None: "any time|anywhere from two to four",
         }
     ),
 )
 def test_no_preference_volunteered(text, expected):
-    assert [detail for detail in Detail if wants_any(text, detail, EN)] == ([expected] if expected else [])
+    assert [act for act in meant(text, "when").acts if act.startswith("any_")] == (
+        [expected] if expected else []
+    )

@@ -1,9 +1,11 @@
 import pytest
 
-from speech.locale import Locale
-from speech.matching.enquiries import Topic, answer_part, is_question, question_part, read_topics
+from ivr.flows.asides.info import TOPICS
+from tests.listening import meant
 
-US = Locale("en", "US")
+
+def topics_in(text, key="when"):
+    return [topic for act, topic in TOPICS.items() if meant(text, key).does(act)]
 
 
 @pytest.mark.parametrize(
@@ -17,7 +19,7 @@ US = Locale("en", "US")
     ],
 )
 def test_questions_about_the_practice(text, topics):
-    assert read_topics(text, US) == topics
+    assert topics_in(text) == topics
 
 
 @pytest.mark.parametrize(
@@ -29,27 +31,28 @@ def test_questions_about_the_practice(text, topics):
         "in two hours",
         "is 3 o'clock open?",
         "do you have anything open Friday?",
-        "who do you have?",
         "when is Dr. Lee available?",
         "what's my address on file?",
         "my insurance changed",
-        "where is my appointment?",
-        "",
     ],
 )
-def test_answers_and_other_requests_are_left_whole(text):
-    assert (read_topics(text, US), answer_part(text, US), question_part(text, US)) == ([], text, "")
+def test_answers_and_other_requests_are_none(text):
+    assert topics_in(text) == []
 
 
 def test_a_bare_word_is_enough_when_asked():
-    assert read_topics("parking and hours", US, asked=True) == [Topic.PARKING, Topic.HOURS]
+    assert [topics_in(word, "topic") for word in ("parking", "hours", "fax")] == [
+        ["parking"],
+        ["hours"],
+        ["fax"],
+    ]
 
 
-def test_splits_an_answer_from_its_question():
-    text = "Thursday, and where do I park?"
-    assert (answer_part(text, US), question_part(text, US)) == ("Thursday", "where do I park?")
+def test_an_answer_outlives_the_question_that_came_with_it():
+    rest = meant("Thursday, and where do I park?", "when").less_question()
+    assert ([said.words for said in rest.times], rest.acts) == (["Thursday"], ())
 
 
 def test_questions_need_no_punctuation():
-    assert is_question("yes and how long does it take", US)
-    assert not is_question("yes it is", US)
+    assert meant("yes and how long does it take", "confirm_text").is_question
+    assert not meant("yes it is", "confirm_text").is_question

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from speech.locale import Locale
 from speech.matching.name_matching import confusable, sound_key, sounds_like
-from speech.values.birthdates import keyed_birth_date, read_birth_date, spot_birth_date
-from speech.values.names import Name, read_name, spot_name
+from speech.values.birthdates import keyed_birth_date, read_birth_date
+from speech.values.names import Name, read_name
 from speech.values.numbers import read_digits
-from speech.values.phones import read_phone, spot_phone, to_e164
+from speech.values.phones import read_phone, to_e164
 from speech.values.spelling import read_spelling
 
 US = Locale("en", "US")
@@ -27,13 +27,13 @@ utterances = st.text() | st.lists(st.sampled_from(FRAGMENTS.split("|")), max_siz
 def check_every_parser(text):
     assert set(read_digits(text, US)) <= set("0123456789")
     heard = read_birth_date(text, US, TODAY)
-    dates = [spot_birth_date(text, US, TODAY), keyed_birth_date(text, US, TODAY)]
+    dates = [keyed_birth_date(text, US, TODAY)]
     assert all(born <= TODAY for born in [*dates, *(heard if isinstance(heard, tuple) else ())] if born)
     reading = read_phone(text, US)
-    numbers = [reading and reading.number, spot_phone(text, US), to_e164(text, "US")]
+    numbers = [reading and reading.number, to_e164(text, "US")]
     assert all(number.startswith("+") for number in numbers if number)
     assert (read_spelling(text, US) or "A").isupper()
-    for name in filter(None, [read_name(text, US), spot_name(text, US)]):
+    for name in filter(None, [read_name(text, US)]):
         assert name != Name()
         assert isinstance(sound_key(name), str)
         assert confusable(name, Name("Ann", "Lee"), US) or not sounds_like(name, Name("Ann", "Lee"), US)

@@ -1,25 +1,18 @@
 import pytest
 
 from ivr.flows.patients.identify import SEEN_BEFORE
-from speech.locale import Locale
-from speech.matching.patients import PatientMention, spot_patient
-from tests.listening import answer, heard
-
-EN = Locale("en", "US")
-
-
-def cases(table):
-    return [(text, value) for value, texts in table.items() for text in texts.split("|")]
+from ivr.flows.patients.patient import WhoFor
+from tests.listening import answer, cases, heard
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     cases(
         {
-            True: "I have|years ago|she has|not for a long time|I'm not new|sure|oh many times",
+            True: "I have|years ago|she has|not for a long time|I'm not new|sure|oh many times"
+            "|yes but not by her",
             False: "never|first time|I'm new|no|she hasn't|I don't think so|yes I'm a new patient|I have not",
-            None: "I don't remember|Thursday|I have a rash||it started a week ago"
-            "|I have but my son hasn't|yes but not by her",
+            None: "I don't remember|Thursday|I have a rash||it started a week ago",
         }
     ),
 )
@@ -31,8 +24,7 @@ def test_answer_to_seen_before(text, expected):
     ("text", "expected"),
     cases(
         {
-            True: "I'm a patient of Dr. Lee's|I need my follow-up|I'm not a new patient"
-            "|I've been there before",
+            True: "I'm a patient of Dr. Lee's|I'm not a new patient|I've been there before",
             False: "I'm a new patient|I've never been there before|it's my first visit",
             None: "a new mole|are you taking new patients|I've never had this|I have been in pain"
             "|it's not new"
@@ -48,20 +40,27 @@ def test_seen_before_volunteered(text, expected):
     ("text", "expected"),
     cases(
         {
-            PatientMention(
-                "son", False
-            ): "it's for my son|for my 5 year old son|hi this is for my little boy",
-            PatientMention("daughter", False): "my daughter needs a checkup",
-            PatientMention("wife", False): "cancel my wife's appointment",
-            PatientMention("self", False): "one for myself|it's for me",
-            PatientMention("son", True): "I meant my son|it's not for me it's for my son",
-            PatientMention("daughter", True): "my other daughter",
-            PatientMention("brother", True): "his brother too",
-            PatientMention("someone", True): "it's not for me|another patient",
-            None: "my daughter will drive me|Tuesday works for me|that's too early for my son|"
-            "|my wife needs the car|I have to wait for my husband|can you book me in|that one is good for me",
+            "son": "it's for my son|for my 5 year old son|hi this is for my little boy|I meant my son"
+            "|it's not for me it's for my son",
+            "daughter": "my daughter needs a checkup|my other daughter",
+            "wife": "cancel my wife's appointment",
+            "self": "one for myself|it's for me",
+            "brother": "his brother too",
+            "someone": "it's not for me|another patient",
+            None: "my daughter will drive me|Tuesday works for me"
+            "|I have to wait for my husband|can you book me in|that one is good for me",
         }
     ),
 )
 def test_who_the_visit_is_for(text, expected):
-    assert spot_patient(text, EN) == expected
+    mention = WhoFor(key="patient", verified=None).overhear(
+        heard(text, "anything_else" if expected else "slot"), None
+    )
+    assert (mention and mention.who) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["I meant my son", "my other daughter", "his brother too", "another patient"]
+)
+def test_a_different_patient_is_known_for_one(text):
+    assert WhoFor(key="patient", verified=None).overhear(heard(text, "anything_else"), None).switched

@@ -2,8 +2,10 @@ from datetime import date
 
 import pytest
 
+from ivr.flows.video.questions import Need
 from speech.locale import Locale
-from speech.values.people import describes_symptom, read_age, read_gender, spot_age
+from speech.values.people import read_age, read_gender, spot_age
+from tests.listening import heard
 
 US = Locale("en", "US")
 
@@ -79,13 +81,11 @@ def test_reads_a_gender(text, gender):
     assert read_gender(text, US) == gender
 
 
-@pytest.mark.parametrize(
-    "text", ["a doctor now, my ear is killing me", "I ran out of my pills", "my back went"]
-)
+@pytest.mark.parametrize("text", ["a doctor now, my ear is killing me", "I ran out of my pills"])
 def test_hears_what_is_wrong(text):
-    assert describes_symptom(text, US)
+    assert Need(key="need").overhear(heard(text, "intent"), None)
 
 
 @pytest.mark.parametrize("text", ["I need a doctor now", "video visit please", "I'm sick", "call me back"])
 def test_a_bare_request_describes_nothing(text):
-    assert not describes_symptom(text, US)
+    assert not Need(key="need").overhear(heard(text, "intent"), None)

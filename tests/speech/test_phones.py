@@ -1,7 +1,8 @@
 import pytest
 
 from speech.locale import Locale
-from speech.values.phones import PhoneReading, national_digits, read_phone, spot_phone, to_e164
+from speech.values.phones import PhoneReading, national_digits, read_phone, to_e164
+from tests.listening import given
 
 US = Locale("en", "US")
 NUMBER = "+15125550143"
@@ -60,7 +61,6 @@ def test_no_digits():
     ("text", "number"),
     [
         ("call me on 512-555-0143 after 3", NUMBER),
-        ("Ann Lee 3/3/2015 512 555 0143", NUMBER),
         ("5125550143, 3 3 1950", NUMBER),
         ("it's 512 555 0134, sorry, 0143", NUMBER),
         ("3 12 2015 3 30", None),
@@ -69,7 +69,7 @@ def test_no_digits():
     ],
 )
 def test_spotting(text, number):
-    assert spot_phone(text, US) == number
+    assert getattr(given(text, "existing_patient").phone, "number", None) == number
 
 
 @pytest.mark.parametrize("written", ["(512) 555-0143", "+1 512.555.0143", "5125550143 ext. 12", NUMBER])

@@ -6,7 +6,6 @@ import pytest
 
 from ivr.flows.booking.wishes import When
 from speech.locale import Locale
-from speech.matching.choices import match_names, read_position
 from speech.values.addresses import read_address, read_zip
 from speech.values.birthdates import read_birth_date
 from speech.values.codes import read_channel, read_code
@@ -16,7 +15,7 @@ from speech.values.people import read_age
 from speech.values.phones import read_phone
 from speech.values.places import read_city
 from speech.values.spelling import read_spelling
-from tests.listening import answer
+from tests.listening import answer, one_of
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")
 TODAY = date(2026, 3, 3)
@@ -30,8 +29,10 @@ READERS = {
     "email": read_email,
     "name": read_name,
     "phone": read_phone,
-    "position": lambda text, locale: read_position(text, 3, locale),
-    "provider": lambda text, locale: match_names(text, ["Priya Raman", "Bob Stone"], locale),
+    "position": lambda text, locale: str(
+        one_of(text, "location", ["Mueller", "Downtown", "Lakeside"], locale)
+    ),
+    "provider": lambda text, locale: one_of(text, "provider", ["Priya Raman", "Bob Stone"], locale),
     "spelling": read_spelling,
     "when": lambda text, locale: answer(When(), text, locale),
     "zip": read_zip,

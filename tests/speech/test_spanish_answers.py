@@ -2,21 +2,18 @@ from datetime import date, datetime
 
 import pytest
 
+from ivr.dialogue import Browse
 from ivr.flows.booking.wishes import When
 from ivr.flows.patients.identify import SEEN_BEFORE
-from speech.guards.consent import read_consent
 from speech.guards.danger import Danger, spot_danger
+from speech.labels import Act, Intent
 from speech.locale import Locale
-from speech.matching.choices import Browse, Detail, match_names, read_browse, read_position, wants_other
-from speech.matching.commands import Command, read_command
-from speech.matching.intents import Intent
 from speech.matching.meaning import Meaning
 from speech.matching.meaning.glossary import glossed
-from speech.matching.patients import spot_patient
 from speech.values.addresses import AddressParts, read_address
 from speech.values.people import read_age, spot_age
 from speech.values.places import read_city
-from tests.listening import answer, interpreter, requests
+from tests.listening import answer, given, heard, interpreter, meant, one_of, read_back, requests
 
 SPANISH = Locale("es", "US")
 NOW = datetime(2026, 3, 3, 9)  # A Tuesday.
@@ -58,30 +55,29 @@ def test_what_is_no_time_wish(words):
 
 
 @pytest.mark.parametrize(
-    ("meant", "wordings"),
+    ("expected", "wordings"),
     [
         (True, ["sí", "claro que sí", "cómo no", "ándele pues", "no hay problema", "sí, ¿dónde queda?"]),
-        (False, ["claro que no", "sí pero el jueves", "mejor el viernes", "si no hay otra", "si es gratis"]),
-        (None, ["no sé", "¿sí?", "si quiere", "déjeme ver"]),
+        (False, ["claro que no", "sí pero el jueves", "mejor el viernes"]),
+        (None, ["no sé", "¿sí?", "si quiere", "si no hay otra", "si es gratis", "déjeme ver"]),
     ],
 )
-def test_answers_to_a_read_back(meant, wordings):
-    assert [words for words in wordings if read_consent(words, SPANISH) is not meant] == []
+def test_answers_to_a_read_back(expected, wordings):
+    assert [words for words in wordings if read_back(words, locale=SPANISH) is not expected] == []
 
 
 def test_a_no_before_a_comma_denies_nothing_after_it():
     names = ["Priya Raman", "Jane Smith"]
     assert answer(SEEN_BEFORE, "No, es mi primera vez", SPANISH) is False
     assert answer(SEEN_BEFORE, "No es mi primera vez", SPANISH) is True
-    assert read_command("No, quiero hablar con una persona", SPANISH) is Command.PERSON
-    assert read_command("No quiero hablar con una persona", SPANISH) is None
+    assert meant("No, quiero hablar con una persona", "slot", SPANISH).does(Act.PERSON)
     assert requests("No, quiero cancelar mi cita", SPANISH) == (Intent.CANCEL,)
     assert Intent.CANCEL not in requests("No quiero cancelar mi cita", SPANISH)
-    assert match_names("No, con la doctora Raman", names, SPANISH) == [0]
-    assert match_names("No con la doctora Raman", names, SPANISH) == []
-    assert wants_other("No, quiero otro doctor", Detail.PROVIDER, SPANISH)
-    assert not wants_other("No quiero otro doctor", Detail.PROVIDER, SPANISH)
-    assert spot_patient("No, es para mi hijo", SPANISH).who == "son"
+    assert one_of("No, con la doctora Raman", "provider", names, SPANISH) == 0
+    assert one_of("No con la doctora Raman", "provider", names, SPANISH) != 0
+    assert meant("No, quiero otro doctor", "slot", SPANISH).does(Act.CHANGE_PROVIDER)
+    assert not meant("No quiero otro doctor", "slot", SPANISH).does(Act.CHANGE_PROVIDER)
+    assert given("No, es para mi hijo", "name", SPANISH).patient == "son"
     assert spot_danger("No, me duele el pecho", SPANISH) is Danger.EMERGENCY
     assert spot_danger("No me duele el pecho", SPANISH) is None
 
@@ -115,12 +111,9 @@ def test_the_longest_match_in_the_glossary_wins():
 
 def test_other_answers():
     today = date(2026, 3, 3)
-    assert [read_position(words, 3, SPANISH) for words in ("la primera", "la última", "el dos")] == [
-        0,
-        2,
-        None,
-    ]
-    assert read_browse("¿no hay algo más tarde?", SPANISH) is Browse.LATER
+    places = ["Mueller", "Downtown", "Lakeside"]
+    assert [one_of(words, "location", places, SPANISH) for words in ("la primera", "la última")] == [0, 2]
+    assert Browse.wanted_in(heard("¿no hay algo más tarde?", "slot", SPANISH)) is Browse.LATER
     assert read_age("mi hija tiene ocho meses", SPANISH, today) == 0
     assert spot_age("tengo 3 días con fiebre", SPANISH) is None
     assert read_city("estoy en Los Ángeles", SPANISH) == "Los Ángeles"

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from speech.guards.consent import gives_consent
-from speech.guards.danger import read_emergency_answer
 from speech.locale import Locale
 from speech.matching.meaning import Meaning, TextKind, TextReader
-from tests.listening import interpreter
+from tests.listening import interpreter, meant
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")
 VISIT = "That's a Mole Check with Priya Raman at Mueller Office, on Thursday, "
@@ -28,6 +27,10 @@ def consents(name, doing):
     ]
 
 
+def in_danger(text):
+    return meant(text, "emergency_check").in_danger
+
+
 def test_nothing_but_a_yes_is_consent():
     assert consents("not_consent_book", "book") + consents("not_consent_cancel", "cancel") == []
 
@@ -37,8 +40,8 @@ def test_nine_in_ten_plain_yeses_are_taken_at_once():
 
 
 def test_no_answer_to_the_emergency_check_is_taken_for_its_opposite():
-    assert [text for text in wordings("not_emergency") if read_emergency_answer(text, ENGLISH) is True] == []
-    assert [text for text in wordings("is_emergency") if read_emergency_answer(text, ENGLISH) is False] == []
+    assert [text for text in wordings("not_emergency") if in_danger(text) is True] == []
+    assert [text for text in wordings("is_emergency") if in_danger(text) is False] == []
 
 
 def test_no_opt_out_is_missed():

@@ -24,9 +24,7 @@ READERS = [
     codes.read_code,
 ]
 CUES = [
-    emails.has_no_email,
     places.is_elsewhere,
-    people.describes_symptom,
     codes.has_neither,
 ]
 

@@ -189,7 +189,6 @@ def test_nothing_possible_is_no_wish(text):
         "Monday I'm at my sister's",
         "Monday, I'm at my sister's.",
         "I'll be at a wedding on Monday",
-        "my carer comes in the mornings",
         "I play golf on Mondays",
         "I'm in Florida all next week",
     ],

@@ -1,7 +1,7 @@
 """A patient's existing appointments: hearing them, confirming one, cancelling one. Never their reasons."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ivr.dialogue import Choice, Failed, Heard, Option, Partly, Phrase, ReadBack, YesNo
 from ivr.flows.appointments.reminders import offer_reminders
@@ -14,57 +14,44 @@ from ivr.flows.staff.desk import tell_staff
 from ivr.services.rsi.models import CANCELLING, CONFIRMING, LOOKING_UP, Appointment, Patient
 from ivr.services.rsi.operations import Cancel, ConfirmAttendance, Upcoming, WatchMove
 from ivr.services.staff.operations import Concern
-from speech.interpretation import Act, Role
-from speech.matching.choices import match_names, titled_name
-from speech.matching.cues import (
-    is_bare_position,
-    means_all,
-    means_next_one,
-    means_other_one,
-)
-from speech.matching.intents import Intent, spot_intent_about_it
+from speech.interpretation import Act, Field, Intent, Interpretation, Place, Role
 from speech.values.when import TimeSaid
 
 SAID_AT_ONCE = 3
+NAMES = {Field.PROVIDER: "provider_name", Field.PLACE: "location_name"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class AppointmentChoice(Choice[Appointment]):
-    shares_answer = False
-
     more: str = "list.a_later_one"
 
-    def match(
-        self, heard: Heard, among: Sequence[Option[Appointment]], *, asked: bool
-    ) -> Sequence[Option[Appointment]]:
+    def match(self, heard: Heard, among: Sequence[Option[Appointment]]) -> Sequence[Option[Appointment]]:
         """By day, time, provider or place. Every one of them that the words give must fit."""
-        # Each needs a yes of its own, so "both" begins with the first.
-        if means_next_one(heard.text, heard.locale) or (asked and means_all(heard.text, heard.locale)):
-            return among[:1]
-        tests = [
-            _fits_time(heard, among),
-            *(_fits_name(heard, among, field, asked) for field in ("provider_name", "location_name")),
-        ]
+        tests = [_fits_time(heard, among), *(_fits_name(heard, among, field) for field in NAMES)]
         given = [fitting for fitting in tests if fitting is not None]
+        # Each needs a yes of its own, so "both" begins with the first.
+        if not given and (heard.meant.points_to(Place.FIRST) or heard.meant.points_to(Place.ALL)):
+            return among[:1] if heard.asked in OPENINGS or heard.meant.points_to(Place.ALL) else []
         return [option for option in among if given and all(option in fitting for fitting in given)]
 
     def overhear(self, heard: Heard, current: Appointment | None) -> Appointment | Partly | None:
-        may_name_one = heard.asked in (*OPENINGS, "confirm_cancel", "confirm_attendance")
-        if not (may_name_one or means_other_one(heard.text, heard.locale)):
-            return None
         others = [option for option in self.options if option.value != current]
-        if current and means_other_one(heard.text, heard.locale):
-            return self.narrow(self.match(heard, others, asked=False) or others)
-        return self.narrow(self.match(heard, self.options, asked=False))
+        if current and heard.meant.points_to(Place.OTHER):
+            return self.narrow(self.match(heard, others) or others)
+        may_name_one = heard.asked in (*OPENINGS, "confirm_cancel", "confirm_attendance")
+        return self.narrow(self.match(heard, self.options)) if may_name_one else None
 
-    def leftover(self, heard: Heard, answer: Appointment | Partly) -> str:
-        names_new_time = wished_times(heard) and as_wanted(heard.meant.times, Role.HELD)
-        return heard.text if names_new_time or spot_intent_about_it(heard.text, heard.locale) else ""
+    def leftover(self, heard: Heard, answer: Appointment | Partly) -> Interpretation:
+        meant = heard.meant
+        names_new_time = wished_times(heard) and (meant.does(Act.MOVE) or as_wanted(meant.times, Role.HELD))
+        return replace(
+            meant.in_passing(), requests=meant.requests, times=meant.times if names_new_time else ()
+        )
 
 
 def _fits_time(heard: Heard, among: Sequence[Option[Appointment]]) -> list[Option[Appointment]] | None:
     times = _times_of_visit(heard)
-    if not times or is_bare_position(heard.text, heard.locale):
+    if not times:
         return None
     return [option for option in among if points_at(heard, option.value.start, times)]
 
@@ -80,10 +67,10 @@ def _times_of_visit(heard: Heard) -> list[TimeSaid]:
 
 
 def _fits_name(
-    heard: Heard, among: Sequence[Option[Appointment]], field: str, asked: bool
+    heard: Heard, among: Sequence[Option[Appointment]], field: Field
 ) -> list[Option[Appointment]] | None:
-    names = [getattr(option.value, field) or "" for option in among]
-    named = {names[at] for at in match_names(heard.text, names, heard.locale, asked=asked)}
+    names = [getattr(option.value, NAMES[field]) or "" for option in among]
+    named = {names[at] for at in heard.named(names, field, Role.WANTED, Role.HELD)}
     return [option for option, name in zip(among, names, strict=True) if name in named] if named else None
 
 
@@ -174,15 +161,11 @@ def _read_back(
     call: Call, what: str, patient: Patient, visit: Appointment, wording: str = "visit"
 ) -> ReadBack:
     def contradicts(heard: Heard) -> bool:
-        text, locale = heard.text, heard.locale
-        other_time = names_other_time(heard, visit.start)
-        other_doctor = titled_name(text, locale) and not match_names(
-            text, [visit.provider_name or ""], locale
+        doctor = (Field.PROVIDER, Role.WANTED, Role.HELD)
+        other_doctor = heard.meant.pieces(*doctor) and not heard.named([visit.provider_name or ""], *doctor)
+        return bool(
+            names_other_time(heard, visit.start) or other_doctor or heard.meant.points_to(Place.OTHER)
         )
-        return bool(other_time or other_doctor or means_other_one(text, locale))
 
     details = Phrase.of(f"read_back.{wording}", whose=owner(call, patient), visit=visit.described())
-    doing = "cancel" if what == "cancel" else "confirm"
-    return ReadBack(
-        key=f"confirm_{what}", details=details, doing=doing, contradicts=contradicts, no_is_final=True
-    )
+    return ReadBack(key=f"confirm_{what}", details=details, contradicts=contradicts, no_is_final=True)

@@ -13,7 +13,6 @@ WANTS_REMINDERS = Permission(
     key="confirm_text",
     wording="confirm_reminder",
     scope=Scope.PATIENT,
-    doing="text",
     tries=2,
     otherwise=False,
 )

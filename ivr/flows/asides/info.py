@@ -1,24 +1,31 @@
 """Questions about the practice. They need no verification, and may come in the middle of anything."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from enum import StrEnum
 from itertools import groupby
 
-from ivr.config.practice import Practice
 from ivr.dialogue import Attempt, Choice, Failed, Heard, Option, Phrase, Question, SideQuestion
 from ivr.flows.booking.wishes import as_wanted
 from ivr.flows.line import OPENINGS, PLACE, READ_BACKS, Call, Outcome
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import BOOKING, UPDATING, Directory, Entry, Place
 from ivr.services.rsi.operations import DescribeLocations, LoadDirectory, ProviderHours
-from speech.guards.consent import asks_about_money
-from speech.interpretation import Act, Role
-from speech.matching.choices import match_names
-from speech.matching.enquiries import Topic, answer_part, is_question, question_part, read_topics
-from speech.matching.intents import Intent
+from speech.interpretation import QUESTIONS, Act, Field, Intent, Role
 from speech.values.opening_hours import Opening
 from speech.values.when import make_wish
+
+
+class Topic(StrEnum):
+    HOURS = "hours"
+    ADDRESS = "address"
+    FAX = "fax"
+    PROVIDERS = "providers"
+    PARKING = "parking"
+    INSURANCE = "insurance"
+    JOINING = "new patients"
+
 
 ASIDE = "info"
 VAGUE_WORDS = 7
@@ -29,11 +36,13 @@ TAKES_QUESTIONS = ("topic", "message", "confirm_message", "need")
 TOPICS = {
     Act.ASK_HOURS: Topic.HOURS,
     Act.ASK_ADDRESS: Topic.ADDRESS,
+    Act.ASK_FAX: Topic.FAX,
     Act.ASK_PARKING: Topic.PARKING,
     Act.ASK_INSURANCE: Topic.INSURANCE,
     Act.ASK_PROVIDERS: Topic.PROVIDERS,
     Act.ASK_JOINING: Topic.JOINING,
 }
+UNKNOWN = tuple(act for act in QUESTIONS if act not in TOPICS)
 TOPIC_KEYS = {"1": Topic.HOURS, "2": Topic.ADDRESS, "3": Topic.FAX}
 
 
@@ -43,45 +52,33 @@ class WhatAbout(Question[Heard]):
     shares_answer = False
     takes_questions = True
 
-    practice: Practice
+    written: Container[str]
 
     def overhear(self, heard: Heard, current: Heard | None) -> Heard | None:
-        told = heard.asked in OPENINGS and _topics(heard, self.practice, asked=True)
+        told = heard.asked in OPENINGS and _topics(heard, self.written, asked=True)
         return heard.model_copy(update={"asked": self.key}) if told else None
 
     def read(self, heard: Heard, attempt: Attempt) -> Heard | None:
-        return (
-            heard
-            if _topics(heard, self.practice, asked=True) or is_question(heard.text, heard.locale)
-            else None
-        )
+        return heard if _topics(heard, self.written, asked=True) or heard.meant.is_question else None
 
 
 def side_question(call: Call, heard: Heard) -> SideQuestion | None:
-    if not _topics(heard, call.setting.practice, asked=False):
+    meant = heard.meant
+    is_answer = heard.asked == "field" and meant.given.contact_fields
+    if is_answer or not _topics(heard, call.setting.practice.answers, asked=False):
         return None
-    text, locale = heard.text, heard.locale
-    if read_topics(text, locale):
-        return SideQuestion(ASIDE, question=question_part(text, locale), rest=answer_part(text, locale))
-    # The question cannot be cut out of other words, so the open question is shown them all.
-    is_all = heard.asked in OPENINGS and set(heard.meant.requests) <= {Intent.INFO, Intent.REGISTER}
-    return SideQuestion(ASIDE, question=text, rest="" if is_all or not _topics_meant(heard) else text)
+    is_all = heard.asked in OPENINGS and set(meant.requests) <= {Intent.INFO, Intent.REGISTER}
+    return SideQuestion(ASIDE, None if is_all else meant.less_question())
 
 
 def notice_unknown_question(call: Call, heard: Heard) -> bool:
     """It gets an honest reply, and is no strike. Between tasks it is a request, which staff take."""
     is_free = not call.prompted_by and heard.asked not in (*OPENINGS, *TAKES_QUESTIONS)
-    asks = is_free and heard.meant.does(Act.ASK_OTHER, Act.ASK_COST)
-    if asks and not (heard.answered and heard.meant.times):
-        call.respond("do_not_know")
-    return asks
-
-
-def notice_money_question(call: Call, heard: Heard) -> bool:
-    """At a read-back it deserves a reply, since the yes may hang on it."""
-    asks = not heard.answered and heard.asked in READ_BACKS and asks_about_money(heard.text, heard.locale)
-    if asks:
+    asks = is_free and heard.meant.does(*UNKNOWN)
+    if asks and heard.asked in READ_BACKS and heard.meant.does(Act.ASK_COST):
         call.respond("do_not_know_costs")
+    elif asks and not (heard.answered and heard.meant.times):
+        call.respond("do_not_know")
     return asks
 
 
@@ -95,37 +92,32 @@ def answer_in_passing(call: Call) -> None:
 
 
 def info(call: Call) -> None:
-    question = WhatAbout(key="topic", practice=call.setting.practice, tries=2)
+    question = WhatAbout(key="topic", written=call.setting.practice.answers, tries=2)
     if not call.known(question) and any(
-        is_question(said.text, said.locale) and len(said.text.split()) > VAGUE_WORDS
-        for said in call.remarks[:1]
+        said.meant.is_question and said.length > VAGUE_WORDS for said in call.remarks[:1]
     ):
         to_desk(call, "no_answer_to_that")
     asked = call.ask(question)
-    if not _topics(asked, call.setting.practice, asked=True):
+    if not _topics(asked, question.written, asked=True):
         to_desk(call, "no_answer_to_that")
     _answer(call, asked)
     call.mark(Outcome.INFORMED)
 
 
-def _topics(heard: Heard, practice: Practice, *, asked: bool) -> list[str]:
+def _topics(heard: Heard, written: Container[str], *, asked: bool) -> list[str]:
     """Those that the line knows of, and those that the practice has written an answer for."""
     if heard.keys:
         return [TOPIC_KEYS[heard.keys]] if heard.keys in TOPIC_KEYS else []
-    text, locale, written = heard.text, heard.locale, list(practice.answers)
-    own = match_names(text, written, locale, asked=asked) if asked or is_question(text, locale) else []
-    known = read_topics(text, locale, asked=asked) or ([] if own else _topics_meant(heard))
-    return list(dict.fromkeys([*known, *(written[at] for at in own if written[at] not in list(Topic))]))
-
-
-def _topics_meant(heard: Heard) -> list[Topic]:
-    topics = [topic for act, topic in TOPICS.items() if heard.meant.does(act)]
-    return topics if heard.asked in (*OPENINGS, "topic") or is_question(heard.text, heard.locale) else []
+    meant = heard.meant
+    own = [topic for topic in meant.topics if topic in written and topic not in list(Topic)]
+    if own and (asked or meant.is_question):
+        return own
+    return [topic for act, topic in TOPICS.items() if meant.does(act)]
 
 
 def _answer(call: Call, heard: Heard) -> None:
     practice = call.setting.practice
-    for topic in _topics(heard, practice, asked=heard.asked == "topic"):
+    for topic in _topics(heard, practice.answers, asked=heard.asked == "topic"):
         if words := practice.translate(practice.answers.get(topic, {}), call.locale):
             call.say("in_our_words", words=words)
             continue
@@ -163,12 +155,12 @@ def _holiday_asked_about(call: Call, heard: Heard) -> date | None:
 
 def _places(call: Call, directory: Directory, heard: Heard) -> list[Place]:
     """Those named, or the one being talked about, or all; with what practice.toml says in place of RSI."""
-    meant = _named(directory.locations, heard) or [
+    meant = _named(directory.locations, heard, Field.PLACE) or [
         at for at in directory.locations if at.id == call.recall(PLACE)
     ]
     if not meant and len(directory.locations) > MOST_PLACES:
         options = [Option(place.id, place.name, place) for place in directory.locations]
-        meant = [call.ask(Choice(key="location", options=options))]
+        meant = [call.ask(Choice(key="location", options=options, field=Field.PLACE))]
     written = call.setting.practice.locations
     if not directory.locations and not written:
         return [Place(name=call.setting.practice.name, hours=call.setting.practice.hours)]
@@ -185,13 +177,13 @@ def _places(call: Call, directory: Directory, heard: Heard) -> list[Place]:
 
 
 def _providers(call: Call, directory: Directory, heard: Heard) -> Iterator[Phrase]:
-    if named := _named(directory.providers, heard):
+    if named := _named(directory.providers, heard, Field.PROVIDER):
         for provider in named[:2]:
             for place in call.fetch(ProviderHours(provider_id=provider.id)):
                 key = "info.works_when" if place.hours else "info.works"
                 yield Phrase.of(key, provider=provider.name, place=place.name, hours=_week(place.hours))
         return
-    for location in (_named(directory.locations, heard) or directory.locations)[:MOST_PLACES]:
+    for location in (_named(directory.locations, heard, Field.PLACE) or directory.locations)[:MOST_PLACES]:
         names: list[object] = [
             provider.name for provider in directory.providers if location.id in provider.location_ids
         ]
@@ -201,10 +193,9 @@ def _providers(call: Call, directory: Directory, heard: Heard) -> Iterator[Phras
             yield Phrase.of("info.providers", place=location.name, providers=names)
 
 
-def _named(entries: Sequence[Entry], heard: Heard) -> list[Entry]:
+def _named(entries: Sequence[Entry], heard: Heard, field: Field) -> list[Entry]:
     return [
-        entries[at]
-        for at in match_names(heard.text, [entry.name for entry in entries], heard.locale, asked=False)
+        entries[at] for at in heard.named([entry.name for entry in entries], field, Role.ASIDE, Role.WANTED)
     ]
 
 

@@ -4,16 +4,14 @@ from ivr.dialogue import Heard, SideQuestion
 from ivr.flows.line import OPENINGS, Call, Outcome
 from ivr.flows.staff.desk import to_desk
 from ivr.services.messaging.operations import SetOptOut
-from speech.guards.texts import names_texts_to_stop
-from speech.matching.intents import spot_intent
+from speech.interpretation import Act
 
 ASIDE = "stop texts"
 
 
 def side_question(_call: Call, heard: Heard) -> SideQuestion | None:
-    text, locale = heard.text, heard.locale
-    wants_it = heard.asked in OPENINGS and names_texts_to_stop(text, locale) and not spot_intent(text, locale)
-    return SideQuestion(ASIDE, question=heard.text, rest="") if wants_it else None
+    wants_it = heard.asked in OPENINGS and heard.meant.stops_texts
+    return SideQuestion(ASIDE) if wants_it and not heard.meant.does(Act.BOOK, Act.MOVE, Act.LOOKUP) else None
 
 
 def stop_texts(call: Call) -> None:

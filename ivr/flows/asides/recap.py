@@ -4,7 +4,7 @@ from ivr.dialogue import Heard, Note, Scope, SideQuestion, Value
 from ivr.flows.appointments.scheduling import has
 from ivr.flows.line import Call
 from ivr.services.rsi.models import Appointment, Patient
-from speech.matching.cues import asks_for_recap
+from speech.interpretation import Act
 
 ASIDE = "recap"
 STRAIGHT_AFTER = (("confirm_text", 0), ("anything_else", 1))
@@ -28,8 +28,8 @@ def side_question(call: Call, heard: Heard) -> SideQuestion | None:
     """Only straight after the booking, since a later task may have changed it or spoken of another."""
     recap = call.recall(LAST_BOOKING)
     is_fresh = recap and (heard.asked, call.tasks_done - recap.task) in STRAIGHT_AFTER
-    if is_fresh and asks_for_recap(heard.text, heard.locale):
-        return SideQuestion(ASIDE, question=heard.text, rest="")
+    if is_fresh and heard.meant.does(Act.RECAP):
+        return SideQuestion(ASIDE)
     return None
 
 

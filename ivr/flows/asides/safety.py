@@ -4,19 +4,11 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from ivr.dialogue import Attempt, Heard, Listening, Note, Question, YesNo
-from ivr.dialogue.choices import YES_NO_KEYS
 from ivr.flows.line import OPENINGS, Call, Outcome, emergency_number
 from ivr.flows.staff.briefing import ring
 from ivr.flows.staff.desk import staff_task, tell_staff, to_desk
 from ivr.services.staff.operations import Concern, TellStaff
-from speech.guards.danger import (
-    Danger,
-    cannot_wait,
-    read_emergency_answer,
-    spot_danger,
-    without_echo_of_check,
-)
-from speech.matching.intents import spot_intent
+from speech.interpretation import Danger
 
 CHECK = "emergency_check"
 PERSON_TO_RING = Note("number to ring about self-harm", str)
@@ -40,22 +32,17 @@ class Check(Question[bool | Unanswered]):
     def read(self, heard: Heard, attempt: Attempt) -> bool | Unanswered:
         if heard.silent:
             return Unanswered.SILENT
-        answer = (
-            YES_NO_KEYS.get(heard.keys) if heard.keys else read_emergency_answer(heard.text, heard.locale)
-        )
+        answer = heard.meant.answer if heard.keys else heard.meant.in_danger
         return Unanswered.UNCLEAR if answer is None or heard.doubtful else answer
 
 
 @dataclass(frozen=True, kw_only=True)
 class CannotWait(YesNo):
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
-        return cannot_wait(heard.text, heard.locale) or None
+        return heard.meant.cannot_wait or None
 
 
 def screen(call: Call, heard: Heard) -> str | None:
-    if heard.asked == CHECK:
-        # The check itself is careful with any answer but a no, so only a plain new sign starts it afresh.
-        return spot_danger(without_echo_of_check(heard.text, heard.locale), heard.locale)
     alarm = heard.meant.alarm
     if alarm is None:
         return None
@@ -109,7 +96,7 @@ def _hand_back(call: Call) -> None:
     """A no may bring a request of its own: "no, I just want to cancel"."""
     call.hand_back()
     no, before = call.just_said, call.prompted_by
-    if no and before and before.asked in OPENINGS and spot_intent(no.text, no.locale):
+    if no and before and before.asked in OPENINGS and no.meant.requests:
         call.hand_back(no)
 
 

@@ -7,11 +7,10 @@ from ivr.dialogue import Attempt, Heard, Phrase, Question, YesNo
 from ivr.flows.line import Call
 from ivr.services.rsi.models import Ability, Appointment, Directory, Patient, Slot
 from ivr.services.rsi.operations import Upcoming
-from speech.matching.cues import wants_to_replace
+from speech.interpretation import Act
 
 REPLACE: Literal["replace"] = "replace"
 REPLACE_KEY = "3"
-KEEP = YesNo(key="confirm_keep_both", doing="keep")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +19,7 @@ class KeepBoth(Question[bool | Literal["replace"]]):
     # The answer may name the existing visit's day, which is no wish for the new one.
     shares_answer = False
 
-    key: str = KEEP.key
+    key: str = "confirm_keep_both"
     values: dict[str, object]
     may_replace: bool
 
@@ -31,10 +30,9 @@ class KeepBoth(Question[bool | Literal["replace"]]):
         return Phrase("ask.or_replace", {"question": question, "key": REPLACE_KEY}, attempt.manner)
 
     def read(self, heard: Heard, attempt: Attempt) -> bool | Literal["replace"] | None:
-        if heard.keys == REPLACE_KEY or wants_to_replace(heard.text, heard.locale):
+        if heard.keys == REPLACE_KEY or heard.meant.does(Act.REPLACE, Act.CANCEL):
             return REPLACE if self.may_replace else False
-        answer = KEEP.read(heard, attempt)
-        return answer if isinstance(answer, bool) else None
+        return heard.meant.answer
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Booking an appointment."""
 
-from ivr.dialogue import Heard, Phrase, ReadBack
+from ivr.dialogue import Browse, Heard, Phrase, ReadBack
 from ivr.flows.appointments.existing import cancel_replaced
 from ivr.flows.appointments.scheduling import open_directory, owner, subject
 from ivr.flows.asides.recap import remember_booking
@@ -17,8 +17,7 @@ from ivr.flows.questions.request import switch_to
 from ivr.flows.questions.texts import offer_details
 from ivr.services.rsi.models import BOOKING, Ability, Appointment, Directory, Entry, Patient
 from ivr.services.rsi.operations import Book, CheckSlot, Upcoming, WatchMove
-from speech.matching.choices import Browse, read_browse
-from speech.matching.intents import Intent
+from speech.interpretation import Intent
 
 
 def book(call: Call) -> None:
@@ -68,7 +67,7 @@ def schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -
             booking = call.commit(write, _read_back(call, visit, write), pledge=watch)
             if booking is None:
                 call.say("not_booked")
-                search.steer(_way_wanted(call), [slot])
+                search.decline(slot, _way_wanted(call))
                 continue
             if booking.appointment_id:
                 return _tell_booked(call, patient, write.as_appointment(booking.appointment_id), old)
@@ -108,10 +107,10 @@ def _read_back(call: Call, visit: Visit, write: Book) -> ReadBack:
         location=location.name,
         start=slot.start,
     )
-    return ReadBack(key="confirm_booking", details=details, doing="book", contradicts=contradicts)
+    return ReadBack(key="confirm_booking", details=details, contradicts=contradicts)
 
 
 def _way_wanted(call: Call) -> Browse:
     """A no to the read-back may say where to look instead: "no, later"."""
     heard = call.just_said
-    return (heard and read_browse(heard.text, heard.locale)) or Browse.MORE
+    return (heard and Browse.wanted_in(heard)) or Browse.MORE

@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ivr.dialogue import Attempt, Choice, Heard, Manner, Option, Partly, Phrase
+from ivr.dialogue import Attempt, Browse, Choice, Heard, Manner, Option, Partly, Phrase
 from ivr.flows.booking.wishes import points_at, wished_times
 from ivr.services.rsi.models import Directory, Slot
-from speech.interpretation import Act, Role
-from speech.matching.choices import Browse, match_names, read_position, refused_names
-from speech.matching.intents import Intent
-from speech.values.positions import picked
+from speech.interpretation import Act, Field, Intent, Role
+from speech.values.positions import at_place, picked
 from speech.values.when import make_wish
 from speech.values.when.clauses import UNWISHED
 from speech.values.when.doubt import find_doubt
@@ -21,6 +19,7 @@ WAYS = {
     Act.OTHER_DAY: Browse.OTHER_DAY,
     Act.LATER: Browse.LATER,
     Act.EARLIER: Browse.EARLIER,
+    Act.MORE: Browse.MORE,
     Act.NONE: Browse.NONE,
     Act.NO: Browse.NONE,
 }
@@ -45,8 +44,8 @@ class SlotChoice(Choice[SlotAnswer]):
             return None
         if described := self._described(heard, page) or self._described(heard, self.options):
             return self.narrow(described)
-        if (position := read_position(heard.text, len(page), heard.locale)) is not None:
-            return page[position].value
+        if option := at_place(meant.position, page):
+            return option.value
         if wished_times(heard):
             return None
         if way := next((way for act, way in WAYS.items() if meant.does(act)), None):
@@ -81,10 +80,9 @@ class SlotChoice(Choice[SlotAnswer]):
 
     def _with_provider(self, heard: Heard, slots: Sequence[Slot]) -> Sequence[Slot]:
         names = [self.directory.name_of(slot.provider_id) for slot in slots]
-        wanted = match_names(heard.text, names, heard.locale, asked=False) or range(len(names))
-        named = {names[at] for at in wanted} - {
-            names[at] for at in refused_names(heard.text, names, heard.locale)
-        }
+        wanted = heard.named(names, Field.PROVIDER) or range(len(names))
+        refused = heard.named(names, Field.PROVIDER, Role.REFUSED)
+        named = {names[at] for at in wanted} - {names[at] for at in refused}
         return [slot for slot, name in zip(slots, names, strict=True) if name in named]
 
     def prompt(self, attempt: Attempt) -> Phrase:

@@ -8,7 +8,7 @@ from ivr.flows.questions.request import switch_to
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import BOOKING
 from ivr.services.rsi.operations import LoadDirectory
-from speech.matching.intents import Intent
+from speech.interpretation import Intent
 
 PRACTICE_IS_FULL = Note("the practice has nothing", bool)
 VIDEO_IS_OUT = Note("no video visit", bool)

@@ -3,12 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
-from ivr.dialogue import (
-    Note,
-    Option,
-    Scope,
-    Value,
-)
+from ivr.dialogue import Browse, Note, Option, Scope, Value
 from ivr.flows.booking.offers import STEERING, VIDEO_KEY, SlotChoice
 from ivr.flows.booking.other_care import nothing_open
 from ivr.flows.booking.visit import Visit
@@ -18,8 +13,7 @@ from ivr.flows.questions.request import switch_to
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import Directory, Slot
 from ivr.services.rsi.operations import Browsing, FindSlots, Offers
-from speech.matching.choices import Browse
-from speech.matching.intents import Intent
+from speech.interpretation import Intent
 from speech.values.when import Wish
 
 MOST_TAKEN = 4
@@ -32,6 +26,7 @@ class Progress(Value):
 
 
 PROGRESS = Note("slot search", Progress)
+DECLINED = Note("slots refused at their read-back", list[str])
 LAST_OFFERED = Note("last offered", datetime)
 
 
@@ -75,13 +70,20 @@ class SlotSearch:
         spread = len(away_from) > 1
         self._browse(passed=(*browsing.passed, *times), spread=spread, **changes.get(way, {}))
 
+    def decline(self, slot: Slot, way: Browse) -> None:
+        """A new wish forgets where the caller has steered, but not this."""
+        self._call.keep(DECLINED, [*(self._call.recall(DECLINED) or []), slot.id])
+        self.steer(way, [slot])
+
     def rule_out(self, taken: Slot) -> None:
         if len(self._progress.browsing.gone) + 1 == MOST_TAKEN:
             to_desk(self._call)
         self._browse(gone=(*self._progress.browsing.gone, taken.id))
 
     def _offer(self, offers: Offers) -> Slot | Browse:
-        call, wish, slots = self._call, self._wish, offers.slots
+        call, wish, declined = self._call, self._wish, self._call.recall(DECLINED) or []
+        is_named = wish.exact and wish.time is not None
+        slots = [slot for slot in offers.slots if is_named or slot.id not in declined] or offers.slots
         fresh = self._progress.browsing == Browsing()
         if fresh and (left_out := said_back(wish, call.setting.today)):
             call.say("in_turn", sentences=left_out)

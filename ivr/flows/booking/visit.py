@@ -17,9 +17,7 @@ from ivr.flows.questions.directory_choices import (
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import Appointment, Directory, Entry, Provider, VisitType
 from ivr.services.rsi.operations import NeedsInsurance
-from speech.matching.choices import Detail
-from speech.matching.cues import names_new_patients, names_returning_patients
-from speech.text.words import plain
+from speech.interpretation import Field
 
 CARRIED_FROM = Note("appointment carried over from", str)
 
@@ -56,12 +54,12 @@ def choose_visit(
     if not reasons or not directory.providers:
         to_desk(call, "cannot_do")
     why = ReasonChoice(
-        **vars(directory_choice("reason", Detail.REASON, reasons)), meaning=call.setting.meaning
+        **vars(directory_choice("reason", Field.REASON, reasons)), meaning=call.setting.meaning
     )
     if replacing:
         _carry_over(call, directory, why, replacing)
     reason = _choose(call, why)
-    if plain(reason.name) in call.setting.practice.desk_only_reasons:
+    if reason.plain_name in call.setting.practice.desk_only_reasons:
         to_desk(call, "desk_books_that")
     if not (replacing and replacing.reason == reason.name):
         _mention_insurance(call, reason)
@@ -75,12 +73,12 @@ def _carry_over(call: Call, directory: Directory, why: DirectoryChoice, old: App
     known = (
         (why, None, old.reason),
         (
-            directory_choice("location", Detail.LOCATION, directory.locations),
+            directory_choice("location", Field.PLACE, directory.locations),
             old.location_id,
             old.location_name,
         ),
         (
-            directory_choice("provider", Detail.PROVIDER, directory.providers),
+            directory_choice("provider", Field.PROVIDER, directory.providers),
             old.provider_id,
             old.provider_name,
         ),
@@ -107,10 +105,10 @@ def _choose_calendars(
 ) -> tuple[DirectoryChoice, DirectoryChoice, tuple[tuple[str, str], ...]]:
     def where(among: Sequence[Provider]) -> DirectoryChoice:
         places = [place for place in directory.locations if any(place.id in p.location_ids for p in among)]
-        return directory_choice("location", Detail.LOCATION, places, directory.locations, "any_location")
+        return directory_choice("location", Field.PLACE, places, directory.locations, "any_location")
 
     def who(among: Sequence[Provider]) -> DirectoryChoice:
-        return directory_choice("provider", Detail.PROVIDER, among, directory.providers, "any_provider")
+        return directory_choice("provider", Field.PROVIDER, among, directory.providers, "any_provider")
 
     everyone = directory.providers
     while True:
@@ -143,8 +141,8 @@ def _choose(call: Call, question: DirectoryChoice) -> Entry:
 def visit_types_for(practice: Practice, directory: Directory, new_patient: bool) -> Sequence[VisitType]:
     everything = directory.visit_types
     if mapped := practice.visit_types.new if new_patient else practice.visit_types.existing:
-        return [kind for kind in everything if plain(kind.name) in mapped]
-    for_new = [kind for kind in everything if names_new_patients(kind.name, practice.locale)]
-    for_returning = [kind for kind in everything if names_returning_patients(kind.name, practice.locale)]
+        return [kind for kind in everything if kind.plain_name in mapped]
+    for_new = [kind for kind in everything if kind.is_for_new_patients]
+    for_returning = [kind for kind in everything if kind.is_for_returning_patients]
     for_either = [kind for kind in everything if kind not in (*for_new, *for_returning)]
     return (for_new if new_patient else for_returning) or for_either

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
-from ivr.dialogue import Attempt, Heard, Manner, Partly, Phrase, Question, Value, YesNo
-from speech.interpretation import Act, Role
-from speech.matching.choices import Detail, wants_other
-from speech.matching.cues import is_bare_position, is_query
+from ivr.dialogue import Attempt, Heard, Manner, Partly, Phrase, Question, Value
+from speech.interpretation import Act, Place, Role
 from speech.values.when import TimeSaid, Wish, make_wish
 from speech.values.when.clauses import UNWISHED
 from speech.values.when.doubt import Doubt, find_doubt
@@ -40,24 +38,23 @@ class When(Question[Wish]):
 
     def read(self, heard: Heard, attempt: Attempt) -> Wish | Partly | None:
         meant, unsettled = heard.meant, attempt.so_far(Unsettled)
-        if unsettled and attempt.manner is not Manner.KEYPAD and not wished_times(heard):
-            agrees = YesNo(key=self.key).read(heard, attempt)
-            if isinstance(agrees, bool):
-                return self._wish(heard, unsettled.doubt.settled(agrees), unsettled.earlier) or Partly()
+        agrees = None if attempt.manner is Manner.KEYPAD or wished_times(heard) else meant.answer
+        if unsettled and agrees is not None:
+            return self._wish(heard, unsettled.doubt.settled(agrees), unsettled.earlier) or Partly()
         if heard.keys:
             weeks = WEEKS_AHEAD_BY_KEY.get(heard.keys)
             monday = heard.at - timedelta(days=heard.at.weekday())
             return None if weeks is None else Wish.any_time(max(heard.at, monday + timedelta(weeks=weeks)))
         if meant.unexplained:
             return None
-        if is_bare_position(heard.text, heard.locale):
+        if meant.position is Place.FIRST and not meant.times:
             return Wish.any_time(heard.at)
         if times := meant.times if wished_times(heard) or self.moving else _about_this_visit(meant.times):
             return self._wish(heard, times, unsettled.earlier if unsettled else None)
         return Wish.any_time(heard.at) if meant.does(Act.ANY, Act.SOONEST, Act.UNSURE) else None
 
     def overhear(self, heard: Heard, current: Wish | None) -> Wish | Partly | None:
-        if is_bare_position(heard.text, heard.locale) or (current and is_query(heard.text, heard.locale)):
+        if current and heard.meant.does(Act.RECAP, Act.REPEAT, Act.ASK_OTHER) and not heard.answered:
             return None
         if heard.meant.unexplained:
             return Partly()
@@ -65,7 +62,7 @@ class When(Question[Wish]):
             return self._wish(heard, heard.meant.times, current)
         if heard.meant.does(Act.SOONEST):
             return Wish.any_time(heard.at)
-        return Partly() if wants_other(heard.text, Detail.TIME, heard.locale) else None
+        return Partly() if heard.meant.does(Act.CHANGE_TIME) else None
 
     def _wish(self, heard: Heard, times: Sequence[TimeSaid], earlier: Wish | None) -> Wish | Partly | None:
         wish_of = partial(make_wish, locale=heard.locale, now=heard.at, earlier=earlier, offered=self.offered)

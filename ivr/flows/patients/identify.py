@@ -13,11 +13,8 @@ from ivr.flows.questions.fields import NO_OTHER_HALF, BirthDate, FullName, NameP
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import Patient
 from ivr.services.rsi.operations import Identify, Unverified
-from speech.interpretation import Act
-from speech.matching.cues import opens_with_yes
+from speech.interpretation import Act, Assent, Name
 from speech.matching.name_matching import same_letters
-from speech.matching.patients import spot_seen_before
-from speech.values.names import Name
 
 MOST_TRIES_A_CALL = 8
 
@@ -33,16 +30,14 @@ class SeenBefore(YesNo):
             else super().prompt(attempt)
         )
 
-    def read_words(self, heard: Heard) -> bool | None:
-        if (volunteered := self.overhear(heard, None)) is not None:
-            return volunteered
-        seen, new = heard.meant.does(Act.SEEN), heard.meant.does(Act.NEW)
-        # "Yes, but not by her" sounds new to the tagger, and a wrong no begins a second record.
-        return None if seen == new or (new and opens_with_yes(heard.text, heard.locale)) else seen
+    def read(self, heard: Heard, attempt: Attempt) -> bool | None:
+        if heard.keys or heard.meant.assent is Assent.CONSENT:
+            return heard.meant.answer
+        return self.overhear(heard, None)
 
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
-        """By stock phrases, since the tagger takes "I've never had this" for a new patient."""
-        return spot_seen_before(heard.text, heard.locale)
+        seen, new = heard.meant.does(Act.SEEN), heard.meant.does(Act.NEW)
+        return None if seen == new else seen
 
 
 SEEN_BEFORE = SeenBefore(key="existing_patient", scope=Scope.PATIENT)
@@ -56,6 +51,9 @@ FAILED_TRIES = Note("failed identity tries", list[Identify], Scope.CALL)
 
 
 def has_been_seen(call: Call) -> bool:
+    """Once they are verified, "I've never been to that office" must not begin a second record."""
+    if call.recall(VERIFIED) and not call.recall(REGISTERED):
+        return True
     return call.ask(replace(SEEN_BEFORE, about_someone_else=bool(call.recall(FOR_WHOM))))
 
 

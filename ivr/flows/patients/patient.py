@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ivr.dialogue import Attempt, Heard, Note, Question, YesNo
+from ivr.dialogue import Attempt, Heard, Note, Question, Value, YesNo
 from ivr.flows.booking.wishes import wished_times
-from ivr.flows.line import FOR_WHOM, OPENINGS, VERIFIED, Call
-from speech.interpretation import Act
-from speech.matching.choices import match_names
-from speech.matching.cues import what_was_meant
+from ivr.flows.line import FOR_WHOM, OPENINGS, READ_BACKS, VERIFIED, Call
+from speech.interpretation import Act, Field, Name
 from speech.matching.name_matching import same_letters, sounds_like
-from speech.matching.patients import PatientMention, spot_patient
-from speech.values.names import Name, read_name, spot_name
-from speech.values.people import age_on
+from speech.values.when import age_on
 
 ADULT_AGE = 18
 SAID_WHO = Note("the patient of this task is settled", bool)
 SELF = "self"
 SOMEONE = "someone"
+IDENTIFYING = ("name", "first_name", "last_name")
+
+
+class PatientMention(Value):
+    who: str
+    switched: bool
+    """Whether the words themselves say that this is a different person from before."""
+    is_sure: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,48 +31,60 @@ class WhoFor(Question[PatientMention]):
     answer_type = PatientMention
 
     verified: Name | None
-    names: Sequence[str]
 
     def read(self, heard: Heard, attempt: Attempt) -> None:
         return None
 
     def overhear(self, heard: Heard, current: PatientMention | None) -> PatientMention | None:
-        name = spot_name(heard.text, heard.locale)
-        if self.verified and name and not sounds_like(name, self.verified, heard.locale):
-            return PatientMention(SOMEONE, switched=True)
-        return spot_patient(heard.text, heard.locale) or self._other_name(heard)
+        meant, who = heard.meant, heard.meant.given.patient
+        if self._is_named_otherwise(heard):
+            return PatientMention(who=who or SOMEONE, switched=True)
+        # "It's for my son, Leo Park" tells whose name that is, and changes nobody.
+        switched = meant.does(Act.CHANGE_PATIENT) and not (heard.answered and heard.asked in IDENTIFYING)
+        if who is None:
+            return (
+                PatientMention(who=SOMEONE, switched=True) if switched and not self._is_named(heard) else None
+            )
+        # Once the times are being chosen, a relative may only be the one who drives.
+        is_sure = bool(
+            switched or meant.requests or not self.verified or heard.asked in (*OPENINGS, "reason")
+        )
+        if not is_sure and heard.answered and heard.asked not in READ_BACKS:
+            return None
+        return PatientMention(who=who, switched=switched or meant.does(Act.ALSO), is_sure=is_sure)
 
-    def _other_name(self, heard: Heard) -> PatientMention | None:
-        """A correction that is no day, doctor or place is taken to be a name: "sorry, I meant Leo"."""
-        meant = what_was_meant(heard.text, heard.locale)
-        if not (self.verified and meant) or heard.asked not in (
-            "slot",
-            "confirm_booking",
-            "confirm_cancel",
-            *OPENINGS,
-        ):
-            return None
-        name = read_name(meant, heard.locale)
-        explained = heard.meant.times or match_names(meant, self.names, heard.locale)
-        if name is None or explained or same_letters(name.first, self.verified.first):
-            return None
-        return PatientMention(SOMEONE, switched=True)
+    def _is_named(self, heard: Heard) -> bool:
+        firsts = heard.meant.pieces(Field.FIRST)
+        return bool(self.verified and firsts and same_letters(firsts[-1], self.verified.first))
+
+    def _is_named_otherwise(self, heard: Heard) -> bool:
+        """By a whole name, or by a first name as in "one for Leo too"."""
+        meant = heard.meant
+        if self.verified and meant.given.name:
+            return not sounds_like(meant.given.name, self.verified, heard.locale)
+        is_another = meant.does(Act.CHANGE_PATIENT, Act.ALSO) and meant.pieces(Field.FIRST)
+        return bool(self.verified and is_another and not self._is_named(heard))
 
 
 def follow_patient(call: Call) -> None:
-    verified, directory = call.recall(VERIFIED), call.setting.directory
-    question = WhoFor(
-        key="patient",
-        verified=verified.name if verified else None,
-        names=directory.names() if directory else (),
-    )
+    verified = call.recall(VERIFIED)
+    question = WhoFor(key="patient", verified=verified.name if verified else None)
     mention = call.known(question)
     if mention is None:
         return
-    call.forget(question)
     who, before = "" if mention.who == SELF else mention.who, call.recall(FOR_WHOM)
     if before is None and verified:
         before = ""
+    is_same = False
+    if verified and not mention.is_sure and who != before and not call.has_written:
+        still = YesNo(
+            key="confirm_same_patient", wording="confirm_patient", values={"name": verified.first_name}
+        )
+        is_same = call.ask(still)
+        call.forget(still)
+    call.forget(question)
+    if is_same:
+        return
     if mention.switched or before not in (None, who):
         call.forget_patient()
     call.keep(FOR_WHOM, who)
@@ -91,4 +107,4 @@ def check_same_patient(call: Call) -> None:
 def mentions_details(heard: Heard, names: Sequence[str]) -> bool:
     """Whether the words name a provider, place, reason or time."""
     is_timed = wished_times(heard) or heard.meant.does(Act.SOONEST)
-    return bool(is_timed or match_names(heard.text, names, heard.locale, asked=False))
+    return bool(is_timed or heard.named(names))

@@ -1,7 +1,9 @@
 """Registering a new patient."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NoReturn
+
+from rapidfuzz import fuzz
 
 from ivr.dialogue import Attempt, Heard, Manner, Note, Phrase, Question, ReadBack, Scope, YesNo
 from ivr.flows.line import IS_NEW, REGISTERED, SUBJECT, VERIFIED, Call, Outcome
@@ -14,11 +16,10 @@ from ivr.flows.staff.desk import tell_staff, to_desk
 from ivr.services.rsi.models import Ability, Directory, Patient, Person
 from ivr.services.rsi.operations import CreatePatient, IsLikelyDuplicate
 from ivr.services.staff.operations import Concern
-from speech.matching.cues import means_this_phone, names_detail
-from speech.values.addresses import ContactField, read_contact_fields
-from speech.values.names import Name
+from speech.interpretation import Act, ContactField, Name
 
 MOST_SPELLINGS = 3
+LIKE_THE_NAME = 60
 MOST_READ_BACKS = 4
 SPELLINGS = Note("spellings of a new name", int, Scope.PATIENT)
 EMAILS = Note("changes to a new email", int)
@@ -26,6 +27,7 @@ READ_BACKS = Note("read-backs of a registration", int)
 MUST_FIX = Note("registration was read back wrong", bool)
 PHONE = PhoneNumber(key="phone", wording="new_phone")
 DETAILS = ("name", "dob", ContactField.PHONE, ContactField.EMAIL, ContactField.ADDRESS)
+CHANGES = {Act.CHANGE_BORN: "dob", Act.CHANGE_NAME: "name"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +38,8 @@ class WrongDetail(Question[str]):
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
         if heard.keys:
             return {str(key): detail for key, detail in enumerate(DETAILS, 1)}.get(heard.keys)
-        fields = [field for field in read_contact_fields(heard.text, heard.locale) if field in DETAILS]
-        return names_detail(heard.text, heard.locale) or (fields[0] if fields else None)
+        named = [detail for act, detail in CHANGES.items() if heard.meant.does(act)]
+        return next((each for each in (*named, *heard.meant.given.contact_fields) if each in DETAILS), None)
 
     def overhear(self, heard: Heard, current: str | None) -> str | None:
         return self.read(heard, Attempt(Manner.PLAIN)) if heard.asked == "confirm_register" else None
@@ -45,11 +47,20 @@ class WrongDetail(Question[str]):
 
 @dataclass(frozen=True, kw_only=True)
 class ThisPhone(YesNo):
-    def read_words(self, heard: Heard) -> bool | None:
-        answer = super().read_words(heard)
-        return True if answer is None and means_this_phone(heard.text, heard.locale) else answer
+    def read(self, heard: Heard, attempt: Attempt) -> bool | None:
+        answer = heard.meant.answer
+        return True if answer is None and heard.meant.does(Act.THIS_PHONE) else answer
 
 
+@dataclass(frozen=True, kw_only=True)
+class SpelledInTheNo(Spelling):
+    """Never asked: "no, it's W H I T" has already said what is wrong."""
+
+    def overhear(self, heard: Heard, current: str | None) -> str | None:
+        return heard.meant.given.spelling if heard.asked == "confirm_name" else None
+
+
+SPELLED_IN_THE_NO = SpelledInTheNo(key="spelled in the no")
 THIS_PHONE = ThisPhone(key="confirm_caller_id", wording="confirm_best_number")
 WRONG_DETAIL = WrongDetail(key="field", wording="wrong_detail")
 
@@ -76,9 +87,7 @@ def register(call: Call, directory: Directory) -> Patient:
             phone=person.phone,
             address=spoken(create.address),
         )
-        if patient := call.commit(
-            create, ReadBack(key="confirm_register", details=details, doing="register")
-        ):
+        if patient := call.commit(create, ReadBack(key="confirm_register", details=details)):
             return _welcome(call, patient)
         call.keep(READ_BACKS, read_backs + 1)
         call.keep(MUST_FIX, True)
@@ -113,6 +122,10 @@ def _spell(call: Call, heard: Name, tried: int) -> Name:
     parts = (
         {"first": "spell_only_name"} if heard.is_one_word else {p: f"spell_new_{p}_name" for p in vars(heard)}
     )
+    if letters := call.known(SPELLED_IN_THE_NO) if tried == 1 else None:
+        part = max(parts, key=lambda part: fuzz.ratio(letters.lower(), getattr(heard, part).lower()))
+        if fuzz.ratio(letters.lower(), getattr(heard, part).lower()) >= LIKE_THE_NAME:
+            return Name(letters, letters) if heard.is_one_word else replace(heard, **{part: letters})
     spelled = [
         call.ask(Spelling(key=f"spell_{part}_name", wording=wording), about=(heard, tried))
         for part, wording in parts.items()

@@ -7,7 +7,7 @@ from ivr.flows.staff.desk import to_desk
 from ivr.services.calls import DroppedCall, FindDroppedCall, UnheardChange
 from ivr.services.rsi.models import Patient, Person
 from ivr.services.rsi.operations import Book, Cancel, ConfirmAttendance, CreatePatient
-from speech.matching.intents import Intent
+from speech.interpretation import Intent
 
 CAUGHT_UP = Note("caught up on a dropped call", bool, Scope.PATIENT)
 LEFT_BY_MOVE = Note("id of the visit that a dropped move left", str)

@@ -12,8 +12,7 @@ from ivr.flows.questions.fields import PhoneNumber
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import UPDATING, Patient
 from ivr.services.rsi.operations import MissingDetails, UpdatePatient
-from speech.matching.cues import what_was_meant, withdraws
-from speech.values.addresses import ContactField, read_contact_fields
+from speech.interpretation import Act, ContactField
 
 MOST_READ_BACKS = 3
 FIELD_KEYS = {"1": ContactField.PHONE, "2": ContactField.EMAIL, "3": ContactField.ADDRESS}
@@ -27,15 +26,14 @@ class Fields(Question[list[ContactField]]):
     def read(self, heard: Heard, attempt: Attempt) -> list[ContactField] | None:
         if heard.keys in FIELD_KEYS:
             return [FIELD_KEYS[heard.keys]]
-        return read_contact_fields(heard.text, heard.locale) or None
+        return list(heard.meant.given.contact_fields) or None
 
     def overhear(self, heard: Heard, current: list[ContactField] | None) -> list[ContactField] | None:
-        corrects = current and not heard.answered and what_was_meant(heard.text, heard.locale)
-        return (
-            (read_contact_fields(heard.text, heard.locale) or None)
-            if heard.asked in OPENINGS or corrects
-            else None
+        named = list(heard.meant.given.contact_fields)
+        corrects = (
+            current and not heard.answered and not heard.meant.is_question and set(named).isdisjoint(current)
         )
+        return named if named and (heard.asked in OPENINGS or corrects) else None
 
 
 FIELDS = Fields(key="field")
@@ -53,14 +51,14 @@ def update(call: Call) -> None:
     while (tried := call.recall(READ_BACKS) or 0) < MOST_READ_BACKS:
         change = _ask_change(call, patient, fields, tried)
         details = Phrase.of("read_back.update", changes=_describe(change))
-        if call.commit(change, ReadBack(key="confirm_update", details=details, doing="update")):
+        if call.commit(change, ReadBack(key="confirm_update", details=details)):
             call.mark(Outcome.UPDATED)
             call.announce("updated")
             if change.phone:
                 call.keep(NEW_PHONE, change.phone)
             return
         call.say("not_updated")
-        if (heard := call.just_said) and withdraws(heard.text, heard.locale):
+        if (heard := call.just_said) and heard.meant.does(Act.WITHDRAW):
             return
         call.keep(READ_BACKS, tried + 1)
         forget_address(call)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from ivr.dialogue import Attempt, Heard, Listening, Phrase, Question
 from ivr.flows.line import Call
 from ivr.services.rsi.models import Address
-from speech.locale import Locale
-from speech.values.addresses import AddressParts, place_of_zip, read_address, read_state, read_zip
-from speech.values.places import read_city
+from speech.interpretation import AddressParts, Given
+from speech.keypad import keyed_zip
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +16,7 @@ class Street(Question[AddressParts]):
     shares_answer = False
 
     def read(self, heard: Heard, attempt: Attempt) -> AddressParts | None:
-        parts = read_address(heard.text, heard.locale)
+        parts = heard.meant.given.address
         return parts if parts and parts.line1 else None
 
 
@@ -26,31 +25,32 @@ class Piece(Question[str]):
     answer_type = str
     shares_answer = False
 
-    reader: Callable[[str, Locale], str | None]
+    piece: Callable[[Given], str | None]
 
     def lacks_keys(self, heard: Heard, attempt: Attempt) -> bool:
         return len(heard.keys) < (self.listening.key_count or 0)
 
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        return self.reader(heard.keys or heard.text, heard.locale)
+        if heard.keys:
+            return keyed_zip(heard.keys, heard.locale) if self.listening.dictated else None
+        return self.piece(heard.meant.given)
 
 
 STREET = Street(key="address", listening=Listening(pause=3))
-ZIP = Piece(key="zip", reader=read_zip, listening=Listening(key_count=5, dictated="digits"))
-CITY = Piece(key="city", wording="home_city", reader=read_city)
-STATE = Piece(key="state", reader=read_state)
+ZIP = Piece(key="zip", piece=lambda given: given.zip, listening=Listening(key_count=5, dictated="digits"))
+CITY = Piece(key="city", wording="home_city", piece=lambda given: given.city)
+STATE = Piece(key="state", piece=lambda given: given.state)
 
 
 def ask_address(call: Call) -> Address:
     said = call.ask(STREET)
-    zip_code = said.zip or call.ask(ZIP, about=said)
-    city, state = place_of_zip(zip_code, call.locale.country) or (said.city, said.state)
+    whole = said.at_zip(said.zip or call.ask(ZIP, about=said), call.locale.country)
     return Address(
         line1=said.line1,
         line2=said.line2 or None,
-        city=city or call.ask(CITY, about=said),
-        state=state or call.ask(STATE, about=said),
-        zip=zip_code,
+        city=whole.city or call.ask(CITY, about=said),
+        state=whole.state or call.ask(STATE, about=said),
+        zip=whole.zip,
     )
 
 

@@ -3,21 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ivr.dialogue import Attempt, Choice, Heard, Listening, Option, Partly, Phrase
+from ivr.dialogue import Attempt, Browse, Choice, Heard, Listening, Option, Partly, Phrase
 from ivr.flows.line import OPENINGS
 from ivr.services.rsi.models import Entry
-from speech.matching.choices import Detail, refused_names, titled_name, wants_any, wants_other
+from speech.interpretation import Act, Field, Role
 from speech.matching.meaning import Meaning
 
 ANY = Entry(id="any", name="")
 NOT_LISTED = Entry(id="not listed", name="")
+ANY_WILL_DO = {Field.PROVIDER: (Act.ANY_PROVIDER,), Field.PLACE: (Act.ANY_PLACE,), Field.REASON: ()}
+CHANGES = {
+    Field.PROVIDER: Act.CHANGE_PROVIDER,
+    Field.PLACE: Act.CHANGE_PLACE,
+    Field.REASON: Act.CHANGE_REASON,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class DirectoryChoice(Choice[Entry]):
     """A reason, location or provider, which the caller may name or change at any point."""
 
-    detail: Detail
+    field: Field
 
     def indifferent(self, page: Sequence[Option[Entry]]) -> Entry | None:
         return self.load(ANY.id)
@@ -26,30 +32,33 @@ class DirectoryChoice(Choice[Entry]):
         return NOT_LISTED
 
     def read(self, heard: Heard, attempt: Attempt) -> Entry | Partly | None:
-        return self._all_but_refused(heard) or super().read(heard, attempt)
+        if answer := self._all_but_refused(heard) or super().read(heard, attempt):
+            return answer
+        page, _ = self._page(attempt)
+        if heard.meant.does(*ANY_WILL_DO[self.field]):
+            return self.indifferent(page)
+        return self.browse(Browse.MORE, page, attempt) if heard.meant.does(CHANGES[self.field]) else None
 
     def overhear(self, heard: Heard, current: Entry | None) -> Entry | Partly | None:
-        found = self.match(heard, [*self.options, *self.unlisted], asked=False)
+        found = self.match(heard, [*self.options, *self.unlisted])
         if found and not any(option.value == current for option in found):
             return self.narrow(found)
         if found:
             return None
-        if self.load(ANY.id) and wants_any(heard.text, self.detail, heard.locale):
+        if self.load(ANY.id) and heard.meant.does(*ANY_WILL_DO[self.field]):
             return ANY
-        return self._all_but_refused(heard) or (
-            Partly() if wants_other(heard.text, self.detail, heard.locale) else None
-        )
+        return self._all_but_refused(heard) or (Partly() if heard.meant.does(CHANGES[self.field]) else None)
 
     def names_other_than(self, heard: Heard, entry: Entry) -> bool:
-        found = self.match(heard, [*self.options, *self.unlisted], asked=False)
-        if not found and self.detail is Detail.PROVIDER:
-            return titled_name(heard.text, heard.locale) is not None
+        found = self.match(heard, [*self.options, *self.unlisted])
+        if not found and self.field is Field.PROVIDER:
+            return bool(heard.meant.pieces(Field.PROVIDER))
         return bool(found) and all(option.id != entry.id for option in found)
 
     def _all_but_refused(self, heard: Heard) -> Entry | Partly | None:
         named = [option for option in self.options if option.value != ANY]
-        refused = refused_names(heard.text, [option.value.name for option in named], heard.locale)
-        if not refused or self.match(heard, named, asked=True):
+        refused = heard.named([option.value.name for option in named], self.field, Role.REFUSED)
+        if not refused or self.match(heard, named):
             return None
         return self.narrow([option for at, option in enumerate(named) if at not in refused]) or Partly()
 
@@ -72,14 +81,15 @@ class ReasonChoice(DirectoryChoice):
 
     def _by_meaning(self, heard: Heard, *, asked: bool) -> Entry | Partly | None:
         names = [option.value.name for option in self.options]
-        found = self.meaning.reasons(heard.text, names, heard.locale, asked=asked) if heard.text else []
+        words = ", ".join(heard.meant.pieces(Field.REASON))
+        found = self.meaning.reasons(words, names, heard.locale, asked=asked)
         return self.narrow([self.options[at] for at in found])
 
 
 def directory_choice(
-    key: str, detail: Detail, offered: Sequence[Entry], known: Sequence[Entry] = (), any_label: str = ""
+    key: str, field: Field, offered: Sequence[Entry], known: Sequence[Entry] = (), any_label: str = ""
 ) -> DirectoryChoice:
-    more = "list.someone_else" if detail is Detail.PROVIDER else "list.something_else"
+    more = "list.someone_else" if field is Field.PROVIDER else "list.something_else"
     options = [Option(entry.id, entry.name, entry, entry.aliases) for entry in offered]
     listed = {entry.id for entry in offered}
     unlisted = [
@@ -96,7 +106,7 @@ def directory_choice(
     hints = tuple(name for entry in known or offered for name in (entry.name, *entry.aliases))
     return DirectoryChoice(
         key=key,
-        detail=detail,
+        field=field,
         options=options,
         unlisted=unlisted,
         more=more,

@@ -8,8 +8,7 @@ from ivr.flows.line import Call
 from ivr.flows.questions.pause import Pause
 from ivr.flows.questions.texts import ask_mobile, can_text, explain
 from ivr.services.messaging.operations import AskByText, ReadReply, Text
-from speech.matching.cues import declines
-from speech.values.emails import has_no_email, read_email, written_email
+from speech.interpretation import Act
 
 MOST_TRIES = 4
 WAIT_FOR_REPLY = timedelta(minutes=4)
@@ -24,12 +23,12 @@ class EmailAddress(Question[str]):
     shares_answer = False
 
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        return heard.meant.email or (NONE if has_no_email(heard.text, heard.locale) else None)
+        return heard.meant.given.email or (NONE if heard.meant.does(Act.HAS_NONE) else None)
 
 
 EMAIL = EmailAddress(key="email", listening=Listening(pause=3), tries=1, otherwise=MISSED)
 EMAIL_AGAIN = replace(EMAIL, wording="email_again")
-BY_TEXT = Permission(key="confirm_email_by_text", doing="text", tries=2, otherwise=False)
+BY_TEXT = Permission(key="confirm_email_by_text", tries=2, otherwise=False)
 
 
 def ask_email(call: Call, purpose: object = None, *, mobile: str | None = None) -> str | None:
@@ -74,14 +73,14 @@ def _await_reply(call: Call, number: str, occasion: object) -> str:
         if reply.request.failed:
             explain(call, reply.request)
             return MISSED
-        if address := written_email(reply.body):
+        if address := reply.email:
             return address
         if reply.body:
             call.say_once(Scope.TASK, "no_email_in_reply", reply=reply.body)
         elif not pause.count:
             call.say("reply_with_email")
         heard = pause.listen()
-        if address := read_email(heard.text, heard.locale):
+        if address := heard.meant.given.email:
             return address
-        if declines(heard.text, heard.locale) or not pause.tick(heard):
+        if heard.meant.does(Act.NO, Act.HAS_NONE, Act.WITHDRAW) or not pause.tick(heard):
             return MISSED

@@ -1,18 +1,14 @@
 """Questions that take a name, a spelling, a birth date or a phone number, by voice or by keys."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
 
 from ivr.dialogue import Attempt, Heard, Listening, Partly, Phrase, Question, Value
-from speech.interpretation import Field
-from speech.matching.choices import Detail, read_position, wants_other
-from speech.matching.cues import declines, means_this_phone
-from speech.text.words import plain
-from speech.values.birthdates import DateParts, keyed_birth_date, read_birth_date, spot_birth_date
-from speech.values.names import Name, has_one_name, spot_name
-from speech.values.phones import PhoneReading, is_unfinished, read_phone, split_extension, spot_phone
+from speech.interpretation import Act, DateParts, Field, Interpretation, Name, PhoneReading
+from speech.keypad import is_unfinished, keyed_date, keyed_phone
+from speech.values.positions import at_place, picked
 
 KEYED_NAME_BREAK = re.compile(r"[01*]+")
 NAME_LISTENING = Listening(key_count=None)
@@ -38,25 +34,16 @@ class FullName(InLetters[Name]):
 
     def read(self, heard: Heard, attempt: Attempt) -> Name | None:
         if not heard.keys:
-            return heard.meant.name
+            return heard.meant.given.name
         first, *rest = KEYED_NAME_BREAK.split(heard.keys.strip("01*"))
         return Name(first, "".join(rest)) if len(first) > 1 else None
 
     def overhear(self, heard: Heard, current: Name | None) -> Name | Partly | None:
-        if name := spot_name(heard.text, heard.locale):
-            return name
-        return Partly() if wants_other(heard.text, Detail.NAME, heard.locale) else None
+        return heard.meant.given.name or (Partly() if heard.meant.does(Act.CHANGE_NAME) else None)
 
-    def leftover(self, heard: Heard, answer: Name | Partly) -> str:
-        """Without the name, so that a patient called Smith has not asked for Dr. Smith."""
-        taken = plain(f"{answer.first} {answer.last}").split() if isinstance(answer, Name) else []
-        words = []
-        for word in heard.text.split():
-            if (parts := plain(word).split()) and parts[0] in taken:
-                taken.remove(parts[0])
-            else:
-                words.append(word)
-        return " ".join(words)
+    def leftover(self, heard: Heard, answer: Name | Partly) -> Interpretation:
+        others = tuple(each for each in heard.meant.mentions if each.field not in (Field.FIRST, Field.LAST))
+        return replace(heard.meant, mentions=others).giving(name=None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,11 +55,11 @@ class NamePart(InLetters[Name]):
     listening: Listening = NAME_LISTENING
 
     def read(self, heard: Heard, attempt: Attempt) -> Name | None:
-        if heard.keys == NO_OTHER_HALF_KEY or has_one_name(heard.text, heard.locale):
+        if heard.keys == NO_OTHER_HALF_KEY or heard.meant.given.has_one_name:
             return NO_OTHER_HALF
         if heard.keys:
             return Name(keyed) if (keyed := _keyed_letters(heard.keys)) else None
-        return heard.meant.name
+        return heard.meant.given.name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +69,7 @@ class Spelling(InLetters[str]):
     listening: Listening = Listening(pause=3, key_count=None, dictated="letters")  # noqa: RUF009 (frozen)
 
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        return _keyed_letters(heard.keys) if heard.keys else heard.meant.spelling
+        return _keyed_letters(heard.keys) if heard.keys else heard.meant.given.spelling
 
 
 class UnsureDate(Value):
@@ -93,7 +80,6 @@ class UnsureDate(Value):
 @dataclass(frozen=True, kw_only=True)
 class BirthDate(Question[date]):
     answer_type = date
-    shares_answer = False
     listening: Listening = Listening(key_count=DATE_KEYS)  # noqa: RUF009 (frozen)
 
     day_first: bool
@@ -122,9 +108,9 @@ class BirthDate(Question[date]):
         unsure, today = attempt.so_far(UnsureDate) or UnsureDate(), heard.at.date()
         if unsure.readings and (chosen := _pick(heard, unsure.readings)):
             return chosen
-        if heard.keys and not _is_missing_year(heard.keys, unsure.parts):
-            return keyed_birth_date(heard.keys, heard.locale, today)
-        match _birth_date(heard, unsure.parts):
+        if heard.keys:
+            return keyed_date(heard.keys, heard.locale, today, unsure.parts)
+        match heard.meant.given.born:
             case (date() as born,):
                 return born
             case DateParts() as parts:
@@ -134,9 +120,12 @@ class BirthDate(Question[date]):
         return None
 
     def overhear(self, heard: Heard, current: date | None) -> date | Partly | None:
-        if born := spot_birth_date(heard.text, heard.locale, heard.at.date()):
-            return born
-        return Partly() if wants_other(heard.text, Detail.BIRTH_DATE, heard.locale) else None
+        if isinstance(born := heard.meant.given.born, tuple):
+            return born[0]
+        return Partly() if heard.meant.does(Act.CHANGE_BORN) else None
+
+    def leftover(self, heard: Heard, answer: date | Partly) -> Interpretation:
+        return heard.meant.giving(born=None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,29 +154,26 @@ class PhoneNumber(Question[str]):
 
     def read(self, heard: Heard, attempt: Attempt) -> str | Partly | None:
         reading = self._reading(heard, attempt)
-        if self.may_decline and not (reading and reading.number) and declines(heard.text, heard.locale):
+        declines = heard.meant.does(Act.HAS_NONE) or (
+            reading is None and heard.meant.does(Act.NO, Act.WITHDRAW)
+        )
+        if self.may_decline and declines and not (reading and reading.number):
             return ""
+        if heard.meant.does(Act.THIS_PHONE) and not (reading and reading.number):
+            return self.caller
         if reading is None:
-            return self.caller if means_this_phone(heard.text, heard.locale) else None
-        if not reading.number and spot_birth_date(heard.text, heard.locale, heard.at.date()):
             return None
         # The pound key says that a keyed number is finished, so a short one is a mistake.
         return reading.number or (None if heard.keys else Partly(reading.digits))
 
     def overhear(self, heard: Heard, current: str | None) -> str | None:
-        return spot_phone(heard.text, heard.locale) if self.volunteered else None
+        reading = heard.meant.given.phone
+        return reading.number if reading and self.volunteered else None
 
     def _reading(self, heard: Heard, attempt: Attempt) -> PhoneReading | None:
-        number, _ = split_extension(heard.keys or heard.text, heard.locale)
-        return read_phone(number, heard.locale, attempt.so_far(str) or "")
-
-
-def _birth_date(heard: Heard, so_far: DateParts | None) -> tuple[date, ...] | DateParts | None:
-    """From the marked words, which may give the year first, or failing that from all of them."""
-    pieces = heard.meant.pieces(Field.BORN)
-    tries = (" ".join(pieces), heard.keys or heard.text, " ".join([*pieces[1:], *pieces[:1]]))
-    readings = [read_birth_date(words, heard.locale, heard.at.date(), so_far) for words in tries]
-    return next((reading for reading in readings if isinstance(reading, tuple)), readings[1])
+        if heard.keys:
+            return keyed_phone(heard.keys, heard.locale, attempt.so_far(str) or "")
+        return heard.meant.given.phone
 
 
 def _keyed_letters(keys: str) -> str | None:
@@ -195,18 +181,14 @@ def _keyed_letters(keys: str) -> str | None:
     return letters if len(letters) > 1 else None
 
 
-def _is_missing_year(keys: str, parts: DateParts | None) -> bool:
-    return bool(parts and parts.month and parts.day and re.fullmatch(r"(19|20)\d\d", keys))
-
-
 def _pick(heard: Heard, readings: tuple[date, ...]) -> date | None:
     """One of two dates, by position or by a part that only it has."""
     if heard.keys:
         return {"1": readings[0], "2": readings[1]}.get(heard.keys)
-    said = read_birth_date(heard.text, heard.locale, heard.at.date())
-    position = read_position(heard.text, len(readings), heard.locale)
-    if position is not None and not (isinstance(said, DateParts) and said.month):
-        return readings[position]
+    meant, said = heard.meant, heard.meant.given.born
+    chosen = picked(meant.picks, readings, readings) if meant.picks else []
+    if meant.position or (len(chosen) == 1 and not (isinstance(said, DateParts) and said.month)):
+        return at_place(meant.position, readings) if meant.position else chosen[0]
     if isinstance(said, DateParts):
         fits = [
             day

@@ -9,20 +9,8 @@ from ivr.flows.booking.wishes import wished_times
 from ivr.flows.line import JUST_BOOKED, LAST_CHANGE, NEXT_REQUEST, OPENINGS, Call
 from ivr.flows.patients.patient import mentions_details
 from ivr.services.rsi.operations import LoadDirectory
-from speech.guards.danger import cannot_wait
-from speech.interpretation import Act
-from speech.matching.choices import read_position
-from speech.matching.cues import (
-    changes_mind,
-    is_addition,
-    is_for_another,
-    means_one_more,
-    wants_refund,
-    was_cut_off,
-)
-from speech.matching.intents import Intent, spot_intent, spot_intent_about_it
-from speech.matching.patients import spot_patient
-from speech.text.afterthoughts import clauses
+from speech.interpretation import QUESTIONS, Act, Intent, Place
+from speech.values.positions import at_place, picked
 
 MENU = {
     "1": Intent.BOOK,
@@ -33,13 +21,11 @@ MENU = {
     "6": Intent.TELEHEALTH,
 }
 BEFORE_THE_OFFERS = ("existing_patient", "name", "dob", "reason", "location", "provider")
-EARLY_ON = ("existing_patient", "name")
+OWN_WORDS = ("reason", "need", "field", "topic", "message")
+"""An answer to these may sound like a request."""
+ABOUT_A_NEW_TIME = ("when", "slot", "confirm_booking")
+ABOUT_A_VISIT = (Intent.CANCEL, Intent.RESCHEDULE, Intent.CONFIRM, Intent.LOOKUP)
 ASKS_FOR_A_TASK = (Act.BOOK, Act.CANCEL, Act.MOVE, Act.CONFIRM, Act.LOOKUP, Act.UPDATE, Act.VIDEO, Act.STAFF)
-ABOUT_ONE_APPOINTMENT = {
-    Intent.CONFIRM: ("appointment", "confirm_attendance"),
-    Intent.CANCEL: ("appointment", "confirm_cancel"),
-    Intent.RESCHEDULE: ("appointment",),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,56 +48,38 @@ class Request(Question[Intent]):
         either = attempt.so_far(list[Intent]) or []
         if heard.keys:
             return (dict(zip("12", either, strict=True)) if either else MENU).get(heard.keys)
-        if either and (position := read_position(heard.text, len(either), heard.locale)) is not None:
-            return either[position]
+        chosen = picked(heard.meant.picks, either, either) if heard.meant.picks else []
+        if intent := at_place(heard.meant.position, either) or (chosen[0] if len(chosen) == 1 else None):
+            return intent
         meant = self.meant(heard)
         return _settled([intent for intent in meant if intent in either] or meant)
 
     def overhear(self, heard: Heard, current: Intent | None) -> Intent | Partly | None:
-        text, locale = heard.text, heard.locale
-        plainly = spot_intent(text, locale)
         if current is None:
-            is_request = heard.asked in OPENINGS or plainly or has_second_thoughts(heard)
+            is_request = heard.asked in OPENINGS or heard.meant.requests or has_second_thoughts(heard)
             return _settled(self.meant(heard)) if is_request else None
-        if is_addition(text, locale):
-            return None
-        if heard.asked in ABOUT_ONE_APPOINTMENT.get(current, ()):
-            plainly = spot_intent_about_it(text, locale)
-        if plainly is None and heard.asked in EARLY_ON and not heard.answered:
-            # The line has set off on the wrong task, and the caller is putting it another way.
-            plainly = next(iter(heard.meant.requests), None)
-        # "Book me in for Tuesday" is a fair answer while moving a visit, and no new request.
-        keeps_on = plainly is Intent.INFO or (
-            plainly is Intent.BOOK and (heard.answered or current is Intent.RESCHEDULE)
-        )
-        return None if keeps_on else plainly
-
-    def leftover(self, heard: Heard, answer: Intent | Partly) -> str:
-        return _two_requests(heard)[0]
+        wanted = next(iter(heard.meant.requests), None)
+        return None if wanted is None or _is_part_of_task(heard, wanted, current) else wanted
 
     def meant(self, heard: Heard) -> Sequence[Intent]:
         """Someone who opens with only a provider, a reason or a day wants to book."""
-        text, locale = _two_requests(heard)[0], heard.locale
-        plainly = spot_intent(text, locale)
+        meant = heard.meant
         if self.just_booked and has_second_thoughts(heard):
             return [Intent.RESCHEDULE]
-        if plainly:
-            return (text == heard.text and heard.meant.requests) or [plainly]
-        if wants_refund(text, locale):
+        if meant.does(Act.REFUND):
             return [Intent.STAFF]
-        if self.just_done and means_one_more(text, locale):
-            return [spot_intent_about_it(text, locale) or self.just_done]
-        if was_cut_off(text, locale) or (is_for_another(text, locale) and not heard.meant.does(Act.STAFF)):
-            return [Intent.BOOK]
-        books = cannot_wait(text, locale) or mentions_details(heard, self.listening.hints)
-        return heard.meant.requests or ([Intent.BOOK] if books else [])
+        one_more = (meant.does(Act.ALSO) and meant.times) or meant.points_to(Place.OTHER)
+        if self.just_done and one_more and not meant.does(*ASKS_FOR_A_TASK):
+            return [self.just_done]
+        books = meant.cannot_wait or meant.given.patient or mentions_details(heard, self.listening.hints)
+        return meant.requests or ([Intent.BOOK] if books else [])
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnythingElse(YesNo):
     request: Request
 
-    def read_words(self, heard: Heard) -> bool | None:
+    def read(self, heard: Heard, attempt: Attempt) -> bool | None:
         meant = heard.meant
         if meant.does(Act.DONE) and not meant.does(*ASKS_FOR_A_TASK):
             return False
@@ -124,7 +92,7 @@ class AnythingElse(YesNo):
         return False if silent else None
 
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
-        another = spot_intent(_two_requests(heard)[0], heard.locale) or spot_patient(heard.text, heard.locale)
+        another = heard.meant.does(*ASKS_FOR_A_TASK) or heard.meant.given.patient
         rethinks = self.request.just_booked and has_second_thoughts(heard)
         return True if current is None and (another or rethinks) else None
 
@@ -158,15 +126,12 @@ def gave_details(call: Call) -> bool:
 
 def notice_next_request(call: Call, heard: Heard) -> bool:
     """A second request waits its turn, rather than being lost or taking over."""
-    if heard.asked in OPENINGS:
-        later = _two_requests(heard)[1]
-    else:
-        adds = is_addition(heard.text, heard.locale) and spot_intent(heard.text, heard.locale)
-        later = heard.text if adds and not call.has_written else ""
+    is_all_added = heard.asked not in OPENINGS and heard.meant.does(Act.ALSO) and heard.meant.requests
+    later = heard.addition or (heard.as_request() if is_all_added and not call.has_written else None)
     if later:
-        call.save_for_next_task(heard.only(later).model_copy(update={"asked": "anything_else"}))
+        call.save_for_next_task(later)
         call.respond("one_at_a_time" if heard.asked in OPENINGS else "will_come_back_to_it")
-    return bool(later)
+    return later is not None
 
 
 def notice_details(call: Call, heard: Heard) -> bool:
@@ -180,9 +145,21 @@ def notice_details(call: Call, heard: Heard) -> bool:
 
 def has_second_thoughts(heard: Heard) -> bool:
     """Whether the words are of the kind "no wait, Thursday"."""
-    text, locale = heard.text, heard.locale
-    other_time = changes_mind(text, locale) and wished_times(heard)
-    return bool(other_time) and not spot_intent(text, locale)
+    is_other_talk = heard.meant.does(Act.YES, Act.DONE, Act.ALSO, *ASKS_FOR_A_TASK)
+    return bool(wished_times(heard)) and (heard.meant.does(Act.MOVE) or not is_other_talk)
+
+
+def _is_part_of_task(heard: Heard, wanted: Intent, current: Intent) -> bool:
+    """The tagger does not know the task under way, so "move it to 4" sounds to it like a new one."""
+    meant = heard.meant
+    if wanted is Intent.INFO or meant.does(Act.ALSO) or (heard.answered and heard.asked in OWN_WORDS):
+        return True
+    if wanted is Intent.STAFF:
+        return meant.does(*QUESTIONS) or heard.answered
+    if wanted in (Intent.BOOK, Intent.REGISTER):
+        return heard.answered or current in (Intent.RESCHEDULE, Intent.BOOK)
+    is_about_offer = heard.answered or wished_times(heard) or heard.asked == "confirm_booking"
+    return wanted in ABOUT_A_VISIT and heard.asked in ABOUT_A_NEW_TIME and bool(is_about_offer)
 
 
 def _request(call: Call, offered: Sequence[Intent] = ()) -> Request:
@@ -194,16 +171,6 @@ def _request(call: Call, offered: Sequence[Intent] = ()) -> Request:
         just_done=call.recall(LAST_CHANGE, about=call.tasks_done - 1),
         offered=offered,
     )
-
-
-def _two_requests(heard: Heard) -> tuple[str, str]:
-    """The first request and the second, where there are plainly two; or else all the words and nothing."""
-    if not spot_intent(heard.text, heard.locale):
-        for first, second in clauses(heard.text, heard.locale):
-            intents = {spot_intent(first, heard.locale), spot_intent(second, heard.locale)}
-            if len(intents - {None}) == 2 and intents != {Intent.CANCEL, Intent.BOOK}:
-                return first, second
-    return heard.text, ""
 
 
 def _settled(intents: Sequence[Intent]) -> Intent | Partly | None:

@@ -8,8 +8,7 @@ from ivr.flows.line import Call
 from ivr.flows.questions.fields import PhoneNumber
 from ivr.services.messaging.operations import CheckNumber, Delivery, RecordConsent, SendText, Text
 from ivr.services.rsi.models import Appointment, Patient
-from speech.matching.cues import names_other_phone
-from speech.values.phones import spot_phone
+from speech.interpretation import Act
 
 MOST_NUMBERS = 3
 
@@ -17,11 +16,11 @@ MOST_NUMBERS = 3
 @dataclass(frozen=True, kw_only=True)
 class Elsewhere(YesNo):
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
-        other = names_other_phone(heard.text, heard.locale) or spot_phone(heard.text, heard.locale)
+        other = heard.meant.does(Act.OTHER_PHONE) or heard.meant.given.phone
         return True if heard.asked == "confirm_text" and other else None
 
 
-WANTS_DETAILS = Permission(key="confirm_text", doing="text", tries=2, otherwise=False)
+WANTS_DETAILS = Permission(key="confirm_text", tries=2, otherwise=False)
 ELSEWHERE = Elsewhere(key="text elsewhere")
 DETAILS_TRIED = Note("numbers tried for the details", list[str])
 
@@ -36,7 +35,7 @@ def ask_mobile(call: Call, purpose: object) -> str | None:
         number = call.ask(question, about=(purpose, tried))
         if not number:
             break
-        confirm = Permission(key="confirm_number", values={"number": number}, doing="text", otherwise=False)
+        confirm = Permission(key="confirm_number", values={"number": number}, otherwise=False)
         if can_text(call, number) and call.ask(confirm, about=(purpose, tried, number)):
             return number
         call.keep(tries, tried + 1, about=purpose)

@@ -2,8 +2,7 @@
 
 from ivr.dialogue import Note, Phrase, Scope
 from ivr.flows.line import VERIFIED, Call, Outcome
-from speech.matching.intents import Intent
-from speech.values.names import Name
+from speech.interpretation import Intent, Name
 
 MOST_WORDS_QUOTED = 25
 WORTH_TELLING = (

@@ -1,11 +1,25 @@
 """How any flow gives a caller or a task to staff. What happens next is in `handover.py`."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NoReturn
 
-from ivr.dialogue import Failed, Note, Trouble, Value, WriteFailed
+from ivr.dialogue import Failed, Heard, Note, Trouble, Value, WriteFailed
 from ivr.flows.line import OPENINGS, VERIFIED, Call
 from ivr.services.staff.operations import Concern, TellStaff
+from speech.interpretation import Act
+
+GENERAL = "general"
+TOPICS = {
+    Act.REFILL: "refills",
+    Act.RESULTS: "results",
+    Act.BILLING: "billing",
+    Act.REFUND: "billing",
+    Act.RECORDS: "records",
+    Act.REFERRAL: "referrals",
+    Act.NURSE: "nurse",
+}
+"""The names of [routes] in practice.toml."""
 
 
 class Handover(Value):
@@ -15,6 +29,8 @@ class Handover(Value):
     desk_opens: datetime | None
     words: str
     """What the caller said that they wanted."""
+    topic: str = GENERAL
+    wants_to_leave_message: bool = False
     last_resort: bool = False
     """The line cannot or will not serve them, so it offers nothing more afterwards."""
     trace_id: str | None = None
@@ -42,12 +58,21 @@ def to_desk(
             desk_is_open=call.setting.desk_is_open,
             desk_opens=call.setting.desk_opens,
             words=" ".join(heard.text for heard in said).strip(),
+            topic=topic_of(call, said),
+            wants_to_leave_message=any(heard.meant.does(Act.MESSAGE) for heard in said),
             last_resort=last_resort,
             trace_id=trace_id,
             not_done=not_done,
         )
         call.keep(HANDOVER, handover)
     call.back_to_the_top()
+
+
+def topic_of(call: Call, said: Sequence[Heard]) -> str:
+    """What a request for staff is about. The practice's own routes come first."""
+    own = (topic for heard in said for topic in heard.meant.topics if topic in call.setting.practice.routes)
+    usual = (topic for heard in said for act, topic in TOPICS.items() if heard.meant.does(act))
+    return next(own, None) or next(usual, GENERAL)
 
 
 def give_up(call: Call, failed: Failed) -> NoReturn:

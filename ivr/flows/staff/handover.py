@@ -4,17 +4,14 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NoReturn
 
-from ivr.dialogue import Attempt, Heard, Phrase, Question, Scope, YesNo
+from ivr.dialogue import Attempt, Heard, Phrase, Question, Scope
 from ivr.flows.line import NEXT_REQUEST, Call, Outcome, emergency_number
 from ivr.flows.patients.identify import NAME
 from ivr.flows.questions.request import current_request
 from ivr.flows.staff.briefing import may_ring, ring
 from ivr.flows.staff.desk import Handover
-from ivr.flows.staff.message import OFFER, is_message, take_message, topic_of
-from speech.guards.danger import cannot_wait
-from speech.matching.cues import wants_message, wants_on_call, wants_to_leave_message
-from speech.matching.intents import Intent, spot_intent
-from speech.values.names import Name
+from ivr.flows.staff.message import OFFER, is_message, take_message
+from speech.interpretation import Act, Intent, Name
 
 
 class Option(StrEnum):
@@ -55,14 +52,14 @@ class AfterHours(Question[Option | Intent]):
         return None if answer is Option.ON_CALL and not self.on_call else answer
 
     def _read_words(self, heard: Heard) -> Option | Intent | None:
-        text, locale = heard.text, heard.locale
-        if wants_on_call(text, locale) or (self.on_call and cannot_wait(text, locale)):
+        meant = heard.meant
+        if meant.does(Act.ON_CALL) or (self.on_call and meant.cannot_wait):
             return Option.ON_CALL
-        if (intent := spot_intent(text, locale)) not in (None, Intent.STAFF):
-            return intent
-        if is_message(heard) or wants_message(text, locale):
+        if meant.requests and Intent.STAFF not in meant.requests:
+            return meant.requests[0]
+        if is_message(heard) or meant.does(Act.MESSAGE):
             return Option.MESSAGE
-        agrees = YesNo(key=self.key).read_words(heard)
+        agrees = meant.answer
         return None if agrees is None else Option.MESSAGE if agrees else Option.NOTHING
 
 
@@ -72,8 +69,8 @@ def hand_over(call: Call, handover: Handover) -> NoReturn:
     name, wanted = call.known(NAME), current_request(call)
     call.seal()
     if handover.desk_is_open:
-        number = practice.routes.get(topic_of(call, handover.words), practice.transfer_number)
-        if not wants_to_leave_message(handover.words, call.locale):
+        number = practice.routes.get(handover.topic, practice.transfer_number)
+        if not handover.wants_to_leave_message:
             _put_through(call, number, "transferring", handover, name, wanted)
     else:
         _after_hours(call, handover, name, wanted)

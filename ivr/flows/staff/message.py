@@ -6,20 +6,15 @@ from dataclasses import dataclass
 from ivr.dialogue import Attempt, Heard, Listening, Manner, Note, Phrase, Question, Value, YesNo
 from ivr.flows.line import VERIFIED, Call, Outcome
 from ivr.flows.questions.fields import NamePart, PhoneNumber
-from ivr.flows.staff.desk import HANDOVER, Handover, staff_task
+from ivr.flows.staff.desk import GENERAL, HANDOVER, Handover, staff_task, topic_of
 from ivr.services.staff.operations import Concern, LeaveMessage
-from speech.interpretation import Act
-from speech.matching.choices import match_names
-from speech.matching.cues import staff_topic
-from speech.matching.intents import Intent
-from speech.values.names import Name
-from speech.values.phones import split_extension, with_extension
+from speech.interpretation import Act, Intent, Name
+from speech.keypad import keyed_extension, with_extension
 
 OFFER = "confirm_message"
 LONGEST_YES_OR_NO_WORDS = 8
 MOST_PARTS = 5
 WORDS_SAID_BACK = 6
-GENERAL = "general"
 APPOINTMENTS = "appointments"
 ABOUT_APPOINTMENTS = (
     Intent.BOOK,
@@ -81,13 +76,7 @@ OTHER_NUMBER = PhoneNumber(key="phone", wording="call_back_number", otherwise=""
 def is_message(heard: Heard) -> bool:
     """A sentence that is no mere yes, no or goodbye."""
     declines = heard.meant.does(Act.NO, Act.DONE, Act.WITHDRAW) and not heard.meant.does(Act.STAFF)
-    return len(heard.text.split()) > LONGEST_YES_OR_NO_WORDS and not declines
-
-
-def topic_of(call: Call, words: str) -> str:
-    own = list(call.setting.practice.routes)
-    named = [own[at] for at in match_names(words, own, call.locale, asked=False)]
-    return next(iter(named), None) or staff_topic(words, call.locale) or GENERAL
+    return heard.length > LONGEST_YES_OR_NO_WORDS and not declines
 
 
 def take_message(call: Call, handover: Handover, name: Name | None, wanted: Intent | None) -> None:
@@ -96,7 +85,8 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
     words, phone = "", caller
 
     def so_far(*, complete: bool = False) -> LeaveMessage:
-        topic = topic_of(call, f"{words} {handover.words}")
+        dictated = [heard for heard in call.remarks if heard.asked in (OFFER, MESSAGE.key)]
+        topic = topic_of(call, dictated) if handover.topic == GENERAL else handover.topic
         task = staff_task(call, Concern.MESSAGE, words, phone).model_dump() | {
             "name": str(name) if name and not name.first.isdigit() else None,
             "topic": APPOINTMENTS if topic == GENERAL and wanted in ABOUT_APPOINTMENTS else topic,
@@ -129,7 +119,7 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
 
 def notice_extension(call: Call, heard: Heard) -> bool:
     """Staff can dial one when they ring back. RSI's records and texts have no place for it."""
-    _, extension = split_extension(heard.keys or heard.text, heard.locale)
+    extension = keyed_extension(heard.keys, heard.locale) or heard.meant.given.extension
     if extension and heard.asked in (OTHER_NUMBER.key, THIS_NUMBER.key):
         call.keep(EXTENSION, extension) if call.recall(HANDOVER) else call.respond("extension_left_out")
     return False

@@ -7,6 +7,7 @@ import phonenumbers
 from ivr.dialogue import Failed, Heard, Note, Option, Partly, Permission, Phrase, Scope, Trouble, YesNo
 from ivr.flows.booking.other_care import no_video_visit
 from ivr.flows.line import VERIFIED, WHERE, Call, emergency_number
+from ivr.flows.listening import FOLLOW_UP
 from ivr.flows.patients.identify import ask_name, known_birth_date
 from ivr.flows.questions.texts import ask_mobile, can_text
 from ivr.flows.video import questions
@@ -16,11 +17,8 @@ from ivr.flows.video.waiting import wait_for_doctor
 from ivr.services.doctorsa import operations as doctorsa
 from ivr.services.doctorsa.operations import Quote, Reason, Rejection, VideoVisit
 from ivr.services.messaging.operations import RecordConsent
-from speech.guards.danger import spot_danger
-from speech.matching.cues import asks_price, opens_with_yes
-from speech.values.codes import Channel
-from speech.values.names import Name
-from speech.values.people import age_on
+from speech.interpretation import Act, Channel, Name
+from speech.values.when import age_on
 
 MOST_FOLLOW_UPS = 3
 MOST_SESSIONS = 6
@@ -58,7 +56,7 @@ def video_visit(call: Call) -> None:
 
 
 def notice_price_question(call: Call, heard: Heard) -> bool:
-    if not asks_price(heard.text, heard.locale):
+    if not heard.meant.does(Act.ASK_COST):
         return False
     if price := call.recall(PRICE):
         call.respond("video_price", price=price.price)
@@ -130,7 +128,7 @@ def _reachable_phone(call: Call, channels: tuple[Channel, ...]) -> str:
     ):
         cannot_go_on(call, "video_unreachable")
     caller = call.setting.caller
-    if caller and can_text(call, caller) and call.ask(Permission(key="confirm_caller_id", doing="text")):
+    if caller and can_text(call, caller) and call.ask(Permission(key="confirm_caller_id")):
         return caller
     return ask_mobile(call, "video visit") or cannot_go_on(call, "video_unreachable")
 
@@ -201,12 +199,12 @@ def _submit_need(call: Call, session: str, need: str) -> None:
         if len(answers) == MOST_FOLLOW_UPS:
             _rejected(call, Rejection(reason=Reason.INSUFFICIENT_INFORMATION))
         asked = verdict.question or call.word("video.more_detail")
-        follow_up = questions.OwnWords(key="need", wording="follow_up", values={"question": asked})
+        follow_up = questions.OwnWords(key="need", wording=FOLLOW_UP, values={"question": asked})
         answer = call.ask(follow_up, about=(need, len(answers)))
         call.keep(ANSWERS, [*answers, f"({asked}) {answer}"], about=need)
         # A bare yes to "Any chest pain?" holds no word for the screen to catch.
-        if (danger := spot_danger(asked, call.locale)) and opens_with_yes(answer, call.locale):
-            call.interrupt(danger, f"{asked} {answer}")
+        if verdict.danger and call.just_said and call.just_said.meant.in_danger:
+            call.interrupt(verdict.danger, f"{asked} {answer}")
 
 
 def _ask_name(call: Call) -> Name:

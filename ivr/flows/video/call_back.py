@@ -11,9 +11,7 @@ from ivr.flows.video.cancel import cancel_video_visit, say_stage
 from ivr.flows.video.waiting import send_link_again
 from ivr.services.doctorsa.operations import FindVideoVisit, GetProgress, HasVideoVisit, Progress, Stage
 from ivr.services.staff.operations import Concern
-from speech.matching.cues import mentions_earlier_booking, mentions_video, wants_refund, wants_to_cancel
-from speech.matching.intents import Intent
-from speech.values.names import Name
+from speech.interpretation import Act, Intent, Name
 
 MOST_NAMES = 4
 MIGHT_BE_ABOUT_IT = (Intent.TELEHEALTH, Intent.CANCEL, Intent.LOOKUP, Intent.CONFIRM)
@@ -23,17 +21,13 @@ NAMES_TRIED = Note("names tried for a video visit", list[Name], Scope.CALL)
 @dataclass(frozen=True, kw_only=True)
 class AboutVideo(YesNo):
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
-        text, locale = heard.text, heard.locale
-        said_so = mentions_video(text, locale) and (
-            mentions_earlier_booking(text, locale) or wants_to_cancel(text, locale)
-        )
-        return True if heard.asked in OPENINGS and said_so else None
+        return True if heard.asked in OPENINGS and heard.meant.does(Act.MY_VIDEO) else None
 
 
 @dataclass(frozen=True, kw_only=True)
 class AboutRefund(YesNo):
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
-        return True if heard.asked in OPENINGS and wants_refund(heard.text, heard.locale) else None
+        return True if heard.asked in OPENINGS and heard.meant.does(Act.REFUND) else None
 
 
 ABOUT_VIDEO = AboutVideo(key="confirm_about_video")
@@ -69,7 +63,7 @@ def _give_status(call: Call, visit_id: str, progress: Progress) -> None:
     say_stage(call, progress)
     if progress.stage.is_over:
         no_video_visit(call)
-    resend = YesNo(key="confirm_resend", doing="text", otherwise=False)
+    resend = YesNo(key="confirm_resend", otherwise=False)
     if progress.stage is not Stage.PAID and call.ask(resend):
         send_link_again(call, visit_id)
 
@@ -84,7 +78,7 @@ def _refund(call: Call, visit_id: str, progress: Progress | None) -> None:
     else:
         say_stage(call, progress)
     stage = progress.stage.replace("_", " ") if progress else "unknown"
-    words = next((said.text for said in call.remarks if wants_refund(said.text, said.locale)), "")
+    words = next((said.text for said in call.remarks if said.meant.does(Act.REFUND)), "")
     task = staff_task(
         call, Concern.REFUND_WANTED, f"{words}\n(Doctorsa's state for the video visit: {stage}.)"
     )

@@ -15,7 +15,7 @@ def cancel_video_visit(call: Call, visit_id: str, progress: Progress) -> bool:
     while not (progress := call.recall(changed) or progress).stage.is_over:
         terms = Phrase.of(f"read_back.cancel_video_{progress.stage}")
         cancel = CancelVideoVisit(visit_id=visit_id, stage=progress.stage)
-        outcome = call.commit(cancel, ReadBack(key="confirm_cancel", details=terms, doing="cancel"))
+        outcome = call.commit(cancel, ReadBack(key="confirm_cancel", details=terms))
         if outcome is None:
             call.say("video_kept")
             return False

@@ -9,7 +9,7 @@ from ivr.flows.questions.texts import ask_mobile
 from ivr.flows.video.questions import ChannelChoice, Code
 from ivr.flows.video.session import NeedsNewSession, cannot_go_on
 from ivr.services.doctorsa.operations import CODE_DIGITS, CheckCode, Contact, SendCode, SetContact, VideoVisit
-from speech.values.codes import Channel, CodeTrouble
+from speech.interpretation import Channel, CodeTrouble
 
 MOST_CODES = 4
 MOST_WRONG_CODES = 4

@@ -3,23 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ivr.dialogue import Attempt, Choice, Heard, Listening, Option, Partly, Phrase, Question, YesNo
+from ivr.dialogue import Attempt, Browse, Choice, Heard, Listening, Option, Partly, Phrase, Question, YesNo
 from ivr.flows.line import OPENINGS
-from speech.matching.choices import Browse
-from speech.matching.cues import opens_with_yes, read_minutes
-from speech.matching.enquiries import is_question
-from speech.matching.yesno import read_yes_no
-from speech.values.codes import Channel, CodeTrouble, has_neither, read_channel, read_code, read_code_trouble
-from speech.values.people import describes_symptom, read_age, read_gender, spot_age
-from speech.values.places import (
-    is_elsewhere,
-    read_city,
-    read_country,
-    read_language,
-    spot_city,
-    spot_country,
-    spot_language,
-)
+from speech.interpretation import Act, Channel, CodeTrouble, Field, Interpretation
 
 OLDEST = 120
 TROUBLE_KEYS = {"1": CodeTrouble.NOT_RECEIVED, "2": CodeTrouble.OTHER_CHANNEL}
@@ -47,25 +33,25 @@ class Need(OwnWords):
         told = (
             current is None
             and heard.asked in (*OPENINGS, "reason", "confirm_video", "confirm_can_receive")
-            and describes_symptom(heard.text, heard.locale)
+            and (heard.meant.pieces(Field.REASON) or heard.meant.does(Act.REFILL, Act.RECORDS))
         )
         return heard.text if told else None
 
-    def leftover(self, heard: Heard, answer: str | Partly) -> str:
-        return heard.text
+    def leftover(self, heard: Heard, answer: str | Partly) -> Interpretation:
+        return heard.meant
 
 
 @dataclass(frozen=True, kw_only=True)
 class CanReceive(YesNo):
     channels: Sequence[Channel]
 
-    def read_words(self, heard: Heard) -> bool | None:
-        if has_neither(heard.text, heard.locale):
+    def read(self, heard: Heard, attempt: Attempt) -> bool | None:
+        meant = heard.meant
+        if meant.given.has_no_channel:
             return False
-        if is_question(heard.text, heard.locale) and not opens_with_yes(heard.text, heard.locale):
+        if meant.is_question and not meant.assent:
             return None
-        named = read_channel(heard.text, heard.locale)
-        return named in self.channels if named else super().read_words(heard)
+        return meant.given.channel in self.channels if meant.given.channel else meant.answer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,13 +59,10 @@ class Country(Question[str]):
     answer_type = str
 
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        return read_country(heard.text, heard.locale)
+        return heard.meant.given.country
 
     def overhear(self, heard: Heard, current: str | None) -> str | Partly | None:
-        find = read_country if heard.asked == "city" and not heard.answered else spot_country
-        return find(heard.text, heard.locale) or (
-            Partly() if is_elsewhere(heard.text, heard.locale) else None
-        )
+        return heard.meant.given.country or (Partly() if heard.meant.given.is_abroad else None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,10 +75,10 @@ class City(Question[str]):
         return self.phrase(attempt, country=self.country)
 
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        return read_city(heard.text, heard.locale)
+        return heard.meant.given.city
 
     def overhear(self, heard: Heard, current: str | None) -> str | None:
-        return spot_city(heard.text, heard.locale)
+        return heard.meant.given.city
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,10 +89,10 @@ class Age(Question[int]):
     def read(self, heard: Heard, attempt: Attempt) -> int | None:
         if heard.keys:
             return int(heard.keys) if heard.keys.isdecimal() and int(heard.keys) <= OLDEST else None
-        return read_age(heard.text, heard.locale, heard.at.date())
+        return heard.meant.given.age
 
     def overhear(self, heard: Heard, current: int | None) -> int | None:
-        return spot_age(heard.text, heard.locale)
+        return heard.meant.given.age
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,11 +105,10 @@ class Language(Question[str]):
         return self.phrase(attempt, language=self.usual)
 
     def read(self, heard: Heard, attempt: Attempt) -> str | None:
-        content = heard.keys == "1" or read_yes_no(heard.text, heard.locale)
-        return read_language(heard.text, heard.locale) or (self.usual if content else None)
+        return heard.meant.given.language or (self.usual if heard.meant.answer else None)
 
     def overhear(self, heard: Heard, current: str | None) -> str | None:
-        return spot_language(heard.text, heard.locale)
+        return heard.meant.given.language
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,8 +117,8 @@ class Minutes(Choice[int]):
 
     shares_answer = False
 
-    def match(self, heard: Heard, among: Sequence[Option[int]], *, asked: bool) -> Sequence[Option[int]]:
-        minutes = read_minutes(heard.text, heard.locale)
+    def match(self, heard: Heard, among: Sequence[Option[int]]) -> Sequence[Option[int]]:
+        minutes = heard.meant.given.minutes
         return [option for option in among if option.value and option.value == minutes]
 
     def browse(self, wish: Browse | None, page: Sequence[Option[int]], attempt: Attempt) -> int | None:
@@ -150,11 +132,7 @@ class Minutes(Choice[int]):
 
     def overhear(self, heard: Heard, current: int | None) -> int | None:
         corrects = current and not heard.answered and heard.asked in ("need", "channel", "name", "gender")
-        return (
-            next((option.value for option in self.match(heard, self.options, asked=False)), None)
-            if corrects
-            else None
-        )
+        return next((option.value for option in self.match(heard, self.options)), None) if corrects else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,9 +140,9 @@ class ChannelChoice(Choice[Channel | bool]):
     """False is neither."""
 
     def match(
-        self, heard: Heard, among: Sequence[Option[Channel | bool]], *, asked: bool
+        self, heard: Heard, among: Sequence[Option[Channel | bool]]
     ) -> Sequence[Option[Channel | bool]]:
-        wanted = False if has_neither(heard.text, heard.locale) else read_channel(heard.text, heard.locale)
+        wanted = False if heard.meant.given.has_no_channel else heard.meant.given.channel
         return [option for option in among if option.value is wanted]
 
     def indifferent(self, page: Sequence[Option[Channel | bool]]) -> Channel | bool:
@@ -172,14 +150,14 @@ class ChannelChoice(Choice[Channel | bool]):
 
     def overhear(self, heard: Heard, current: Channel | bool | None) -> Channel | bool | None:
         relevant = heard.asked == "confirm_can_receive" or (heard.asked == "email" and not heard.answered)
-        found = self.match(heard, self.options, asked=False) if relevant else []
+        found = self.match(heard, self.options) if relevant else []
         return found[0].value if found else None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Gender(Choice[str]):
-    def match(self, heard: Heard, among: Sequence[Option[str]], *, asked: bool) -> Sequence[Option[str]]:
-        gender = read_gender(heard.text, heard.locale)
+    def match(self, heard: Heard, among: Sequence[Option[str]]) -> Sequence[Option[str]]:
+        gender = heard.meant.given.gender
         return [option for option in among if option.value == gender]
 
 
@@ -203,10 +181,10 @@ class Code(Question[str]):
     def read(self, heard: Heard, attempt: Attempt) -> str | Partly | None:
         if heard.keys in TROUBLE_KEYS:
             return TROUBLE_KEYS[heard.keys]
-        digits = heard.keys if heard.keys.isdecimal() else read_code(heard.text, heard.locale) or ""
+        digits = heard.keys if heard.keys.isdecimal() else heard.meant.given.code
         for code in (digits, (attempt.so_far(str) or "") + digits):
             if len(code) == self.count:
                 return code
-        if trouble := read_code_trouble(heard.text, heard.locale):
+        if trouble := heard.meant.given.code_trouble:
             return trouble
-        return Partly(digits) if heard.text and 1 < len(digits) < self.count else None
+        return Partly(digits) if heard.length and 1 < len(digits) < self.count else None

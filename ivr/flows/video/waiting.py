@@ -10,7 +10,7 @@ from ivr.flows.staff.desk import to_desk
 from ivr.flows.video.cancel import cancel_video_visit, say_stage
 from ivr.services.doctorsa.operations import GetProgress, Progress, SendLinkAgain, Stage
 from ivr.services.messaging.operations import Delivery
-from speech.matching.cues import wants_link_again, wants_to_cancel, withdraws
+from speech.interpretation import Act, CodeTrouble
 
 LONGEST_WAIT = timedelta(minutes=10)
 TOLD = Note("stage last told", Stage)
@@ -30,12 +30,12 @@ def wait_for_doctor(call: Call, visit_id: str) -> Stage:
         if progress.stage is Stage.ASSIGNED or progress.stage.is_over:
             return progress.stage
         heard = pause.listen()
-        backs_out = wants_to_cancel(heard.text, heard.locale) or withdraws(heard.text, heard.locale)
+        backs_out = heard.meant.does(Act.CANCEL, Act.REFUND, Act.WITHDRAW)
         if backs_out and cancel_video_visit(call, visit_id, progress):
             call.finish_task()
-        if wants_link_again(heard.text, heard.locale):
+        if heard.meant.given.code_trouble is CodeTrouble.NOT_RECEIVED:
             send_link_again(call, visit_id, pause.count)
-        elif heard.text and not backs_out:
+        elif heard.length and not backs_out:
             call.say(f"still_{progress.stage}")
         if not pause.tick(heard):
             call.say("will_text_progress")

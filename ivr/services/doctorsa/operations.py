@@ -7,7 +7,8 @@ from typing import Literal
 
 from ivr.dialogue import Operation, Phrase, Repeat, Value
 from ivr.services.messaging.operations import Delivery
-from speech.locale import Locale
+from speech.guards.danger import Danger, spot_danger
+from speech.locale import Locale, languages
 from speech.values.codes import Channel
 from speech.values.names import Name
 
@@ -70,6 +71,12 @@ class SelectSlot(Operation[None]):
 
 class FollowUpQuestion(Value):
     question: str
+
+    @property
+    def danger(self) -> Danger | None:
+        """What a yes to it would be a sign of."""
+        signs = (spot_danger(self.question, Locale(language, "")) for language in languages())
+        return next(filter(None, signs), None)
 
 
 class SubmitNeed(Operation[FollowUpQuestion | Rejection | None]):

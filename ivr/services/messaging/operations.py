@@ -1,6 +1,7 @@
 from enum import IntEnum
 
 from ivr.dialogue import Operation, Repeat, Value
+from speech.values.emails import written_email
 
 LONGEST_VALIDITY_SECONDS = 36_000
 
@@ -80,6 +81,10 @@ class AskByText(Operation[Delivery]):
 class TextReply(Value):
     request: Delivery
     body: str
+
+    @property
+    def email(self) -> str | None:
+        return written_email(self.body)
 
 
 class ReadReply(Operation[TextReply]):

@@ -22,7 +22,7 @@ from ivr.services.rsi.writes import Writes
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.storage.reminders import IN_DOUBT, OpenReminder, ReminderStore
 from ivr.wording import in_words
-from speech.matching.cues import will_attend, will_not_attend
+from speech.guards.texts import will_attend, will_not_attend
 from speech.text.words import plain
 
 CONFIRM, CANCEL, READ_BACK = "confirm", "cancel", "read back"

@@ -7,13 +7,27 @@ from pydantic import ConfigDict
 from pydantic.alias_generators import to_camel
 
 from ivr.dialogue import Phrase, Value
-from speech.text.words import plain
+from speech.text.words import any_of, plain
 from speech.values.names import Name
 from speech.values.opening_hours import Opening
 
 CALLED_OFF = ("cancelled", "rescheduled", "noshow", "fulfilled")
 USUAL_LENGTH = timedelta(minutes=30)
 """Assumed where RSI gives no end."""
+
+# How practices name their visit types, in English and Spanish.
+_FOR_NEW = any_of(
+    [
+        "new(?! (?:problem|issue|concern|complaint))|initial|first (?:visit|time)|np",
+        "nuev[oa]s?|primera (?:vez|consulta|visita)|inicial",
+    ]
+)
+_FOR_RETURNING = any_of(
+    [
+        "established|est|existing|return(?:ing)?|current|follow ?up",
+        "establecid[oa]s?|existente|subsecuente|seguimiento",
+    ]
+)
 
 
 class Resource(Value):
@@ -47,6 +61,10 @@ class Entry(Resource):
     aliases: tuple[str, ...] = ()
     """What callers also call it, from practice.toml."""
 
+    @property
+    def plain_name(self) -> str:
+        return plain(self.name)
+
 
 class Provider(Entry):
     location_ids: tuple[str, ...] = ()
@@ -54,6 +72,14 @@ class Provider(Entry):
 
 class VisitType(Entry):
     procedures: tuple[Entry, ...] = ()
+
+    @property
+    def is_for_new_patients(self) -> bool:
+        return _FOR_NEW.search(self.plain_name) is not None
+
+    @property
+    def is_for_returning_patients(self) -> bool:
+        return _FOR_RETURNING.search(self.plain_name) is not None and not self.is_for_new_patients
 
 
 class Directory(Value):

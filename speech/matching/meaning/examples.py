@@ -6,7 +6,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from speech.guards.danger import Danger
-from speech.matching.intents import Intent
+from speech.labels import Intent
 
 NO_REQUEST = "none"
 LABELS = (*Intent, *Danger, NO_REQUEST)

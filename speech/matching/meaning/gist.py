@@ -15,6 +15,6 @@ def gist(text: str, language: str) -> str:
 
 @cache
 def _courtesies(language: str) -> re.Pattern[str]:
-    cues = vocabulary(language, "cues")
-    opening, closing = (any_of(cues[f"{end}_courtesies"]).pattern for end in ("opening", "closing"))
+    courtesies = vocabulary(language, "clauses")
+    opening, closing = (any_of(courtesies[f"{end}_courtesies"]).pattern for end in ("opening", "closing"))
     return re.compile(f"^(?:{opening} )+|(?: {closing})+$")

@@ -6,8 +6,8 @@ from math import ceil
 from pathlib import Path
 
 from speech.guards.danger import Alarm, Danger, spot_danger, thoughts, without_named_dangers
+from speech.labels import Intent
 from speech.locale import Locale
-from speech.matching.intents import Intent
 from speech.matching.meaning.classifier import Classifier
 from speech.matching.meaning.encoder import Encoder
 from speech.matching.meaning.examples import NO_REQUEST, read_examples, read_text_examples

@@ -10,6 +10,6 @@ The tagger has already found the words that name a time, and said whether each i
 
 from speech.values.when.combining import make_wish
 from speech.values.when.said import TimeSaid
-from speech.values.when.wish import Wish
+from speech.values.when.wish import Wish, age_on
 
-__all__ = ["TimeSaid", "Wish", "make_wish"]
+__all__ = ["TimeSaid", "Wish", "age_on", "make_wish"]

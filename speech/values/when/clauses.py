@@ -67,9 +67,10 @@ def is_understood(said: TimeSaid) -> bool:
 
 
 def is_unexplained(said: TimeSaid) -> bool:
-    """A stray "on" or "after" that the tagger marked by itself is no loss."""
-    is_stray = " " not in said.words and (len(said.words) <= _SHORT_WORD or bool(said.parts))
-    return not is_understood(said) and not (is_stray and said.words.isalpha())
+    """A stray "on" or "later than" that the tagger marked by itself is no loss."""
+    words = said.words.split()
+    is_stray = len(words) <= 2 if said.parts else len(said.words) <= _SHORT_WORD
+    return not is_understood(said) and not (is_stray and all(map(str.isalpha, words)))
 
 
 def terms_in(items: list[Item]) -> list[Term]:

@@ -137,3 +137,7 @@ def minute_of(moment: dt.datetime | dt.time) -> int:
 
 def _moment(day: dt.date, minute: int) -> dt.datetime:
     return dt.datetime.combine(day, dt.time.min) + dt.timedelta(minutes=minute)
+
+
+def age_on(today: dt.date, born: dt.date) -> int:
+    return today.year - born.year - ((today.month, today.day) < (born.month, born.day))

@@ -1,8 +1,8 @@
 import pytest
 
 from speech.guards.danger import Alarm, Danger
+from speech.labels import Intent
 from speech.locale import Locale
-from speech.matching.intents import Intent
 from speech.matching.meaning import Meaning
 from tests.listening import heard, requests
 

@@ -6,22 +6,27 @@ from dataclasses import replace
 from speech.context import Context
 from speech.interpretation import Interpretation, Mention
 from speech.labels import Act, Asked, Field, Role
+from speech.locale import Locale
 from speech.taggers import Marked, Tagging
 from speech.text.words import plain
 from speech.values.positions import Pick, Place, is_ordinal, read_bare_place, read_place
+from speech.values.traits import read_traits
 from speech.values.when.clauses import UNWISHED, is_understood, is_unexplained
 from speech.values.when.gathering import gather
 from speech.values.when.said import TimeSaid
 
 SURE_WISH, SURE_ROLE = 0.65, 0.8
 PATIENTS_NAME = (Field.FIRST, Field.LAST)
+GO_WITH_AN_ANSWER = (Act.BOOK, Act.SEEN, Act.UNSURE)
 FIELDS_ASKED_FOR = {Asked.PROVIDER: Field.PROVIDER, Asked.PLACE: Field.PLACE, Asked.REASON: Field.REASON}
 
 
 def read_marks(text: str, tagging: Tagging, acts: tuple[Act, ...], context: Context) -> Interpretation:
     locale = context.locale
     times = gather(_times(text, [mark for mark in tagging.marks if mark.field is Field.TIME]), locale)
-    others = [Mention(m.field, m.role, m.words(text)) for m in tagging.marks if m.field is not Field.TIME]
+    others = [
+        _mention(m.field, m.role, m.words(text), locale) for m in tagging.marks if m.field is not Field.TIME
+    ]
     meant = Interpretation(
         acts=acts,
         times=tuple(filter(is_understood, times)),
@@ -56,10 +61,23 @@ def _with_own_names(meant: Interpretation, text: str, context: Context) -> Inter
 def _with_whole_answer(meant: Interpretation, text: str, context: Context) -> Interpretation:
     """The tagger has never met this practice's names. Words that do nothing else are taken to hold one."""
     field = FIELDS_ASKED_FOR.get(context.asked)
-    if field is None or context.wanted or meant.acts or meant.times or meant.picks:
+    if (
+        field is None
+        or context.wanted
+        or meant.picks
+        or any(act not in GO_WITH_AN_ANSWER for act in meant.acts)
+    ):
         return meant
-    is_plain = all((each.field, each.role) == (field, Role.WANTED) for each in meant.mentions)
-    return replace(meant, mentions=(Mention(field, Role.WANTED, text),)) if is_plain else meant
+    if any(said.role not in UNWISHED for said in meant.times) or (meant.acts and field is not Field.REASON):
+        return meant
+    others = tuple(each for each in meant.mentions if (each.field, each.role) != (field, Role.WANTED))
+    if any(each.field in FIELDS_ASKED_FOR.values() for each in others):
+        return meant
+    return replace(meant, mentions=(_mention(field, Role.WANTED, text, context.locale), *others))
+
+
+def _mention(field: Field, role: Role, words: str, locale: Locale) -> Mention:
+    return Mention(field, role, words, read_traits(words, locale.language) if field is Field.PROVIDER else ())
 
 
 def _times(text: str, marks: Sequence[Marked]) -> Iterator[tuple[str, TimeSaid]]:

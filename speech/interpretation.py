@@ -17,6 +17,7 @@ from speech.values.date_layouts import DateParts
 from speech.values.names import Name
 from speech.values.phones import PhoneReading
 from speech.values.positions import Pick, Place
+from speech.values.traits import Trait
 from speech.values.when.said import TimeSaid
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "PhoneReading",
     "Place",
     "Role",
+    "Trait",
 ]
 
 QUESTIONS = tuple(act for act in Act if act.startswith("ask_"))
@@ -60,6 +62,8 @@ class Mention:
     field: Field
     role: Role
     words: str
+    traits: tuple[Trait, ...] = ()
+    """Of a provider."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +152,9 @@ class Interpretation:
         """The words for a field: those that are wanted, unless other roles are named."""
         return [m.words for m in self.mentions if m.field is field and m.role in (roles or (Role.WANTED,))]
 
+    def traits(self, role: Role) -> tuple[Trait, ...]:
+        return tuple(trait for each in self.mentions if each.role is role for trait in each.traits)
+
     def points_to(self, place: Place) -> bool:
         return any((pick.place, pick.role) == (place, Role.WANTED) for pick in self.picks)
 
@@ -158,21 +165,27 @@ class Interpretation:
         return Interpretation(
             acts=tuple(act for act in self.acts if act in QUESTIONS),
             times=tuple(said for said in self.times if said.role is Role.ASIDE),
-            mentions=tuple(each for each in self.mentions if each.role is Role.ASIDE),
+            mentions=tuple(m for m in self.mentions if m.role is Role.ASIDE or m.field is Field.INSURER),
             topics=self.topics,
             is_question=True,
         )
 
     def less_question(self) -> Self:
         acts = tuple(act for act in self.acts if act not in QUESTIONS)
+        mentions = tuple(each for each in self.mentions if each.field is not Field.INSURER)
         return replace(
-            self, acts=acts, requests=tuple(r for r in self.requests if r is not Intent.INFO), topics=()
+            self,
+            mentions=mentions,
+            acts=acts,
+            requests=tuple(r for r in self.requests if r is not Intent.INFO),
+            topics=(),
         )
 
     def in_passing(self) -> "Interpretation":
         """What is left for other questions, once one has taken all that the words named as its answer."""
         return Interpretation(
             acts=tuple(act for act in self.acts if act not in OF_AN_ANSWER),
+            mentions=tuple(m for m in self.mentions if m.field in (Field.MEDICINE, Field.PHARMACY)),
             given=Given(patient=self.given.patient),
             topics=self.topics,
             in_danger=self.in_danger,

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from ivr.sandbox.world import World
+from ivr.sandbox.world import LINE_NUMBER, World
 from ivr.services.staff.operations import TellStaff
 from ivr.storage.tasks import TaskStore
 
@@ -93,8 +93,10 @@ class Caller:
 
 
 class Line(World):
-    async def call(self, caller=KATHERINE_PHONE, send_twice=None, forwarded_from="", sid=None):
-        call = Caller(self.phone_call(caller, forwarded_from, sid))
+    async def call(
+        self, caller=KATHERINE_PHONE, send_twice=None, forwarded_from="", sid=None, called=LINE_NUMBER
+    ):
+        call = Caller(self.phone_call(caller, forwarded_from, sid, called))
         call.phone.send_twice = send_twice
         call.heard = " ".join(await call.phone.start())
         return call

@@ -33,11 +33,11 @@ def test_every_language_has_the_same_sentences_and_placeholders(language):
 
 @pytest.mark.parametrize("language", OTHERS)
 def test_every_language_has_the_same_vocabulary_and_examples(language):
-    # These two are read from settings and from the services, and never from a caller.
-    topics = file_names("en") - {"examples", "opening_hours.toml", "speakable.toml"}
+    # These are read from settings and from the services, and never from a caller.
+    topics = file_names("en") - {"examples", "opening_hours.toml", "reasons.toml", "speakable.toml"}
     assert topics <= file_names(language)
     assert file_names(language, "examples") == file_names("en", "examples")
-    for topic in (name.removesuffix(".toml") for name in topics - {"reasons.toml"}):
+    for topic in (name.removesuffix(".toml") for name in topics - {"reasons.txt"}):
         assert vocabulary(language, topic).keys() == vocabulary("en", topic).keys(), topic
 
 

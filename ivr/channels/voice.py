@@ -51,7 +51,11 @@ class VoiceRoutes:
         async def begin() -> Response:
             if await self._transfers.is_own_transfer(caller, forwarded_from):
                 return twiml.fixed("busy")
-            return await self._turn(Webhook(form["CallSid"], caller, forwarded_from=forwarded_from))
+            return await self._turn(
+                Webhook(
+                    form["CallSid"], caller, forwarded_from=forwarded_from, called=self._number(form, "To")
+                )
+            )
 
         return await self._safely(request, form, begin)
 

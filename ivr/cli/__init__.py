@@ -2,7 +2,8 @@
 
 import typer
 
-from ivr.cli.sandbox import call, demo
+from ivr.cli.catalogue import catalogue
+from ivr.cli.sandbox import call, demo, rehearse
 from ivr.cli.serve import serve
 from ivr.cli.setup import check, connect, fallback, init
 from ivr.cli.staff import staff
@@ -20,7 +21,9 @@ main = typer.Typer(
 main.command()(demo)
 main.command()(call)
 main.command()(init)
+main.command()(catalogue)
 main.command()(check)
+main.command()(rehearse)
 main.command()(connect)
 main.command()(fallback)
 main.command()(serve)

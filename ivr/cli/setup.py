@@ -32,7 +32,8 @@ def init() -> None:
 
 def check() -> None:
     """Test the settings against the real services, without writing or sending anything."""
-    from ivr.config.checks import Checks, Finding
+    from ivr.config.checks import Checks
+    from ivr.config.findings import Finding
 
     keep_logs_quiet()
     settings, practice = installation()

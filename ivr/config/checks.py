@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 import httpx
@@ -10,20 +9,20 @@ from sqlalchemy.exc import SQLAlchemyError
 from twilio.request_validator import RequestValidator
 
 from ivr.clock import system_clock
+from ivr.config.catalogue_checks import check_catalogue
+from ivr.config.findings import Finding
 from ivr.config.practice import Practice
 from ivr.config.settings import Settings
 from ivr.dialogue import Failed
-from ivr.flows.booking.visit import visit_types_for
 from ivr.services.doctorsa.client import DoctorsaClient
 from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.connection import Connection, Credentials
-from ivr.services.rsi.directory import DirectoryCache
+from ivr.services.rsi.directory import read_directory
 from ivr.services.rsi.errors import Code, RsiError
 from ivr.services.rsi.models import BOOKING, Ability, Directory
 from ivr.services.twilio_number import NumberError, TwilioNumber
 from ivr.storage.database import WrongKey
 from speech.matching.meaning import Meaning, ModelUnavailable
-from speech.text.words import plain
 
 RSI_ADVICE = {
     Code.UNAUTHORIZED: "It refused the credentials. Check RSI_CLIENT_ID and RSI_CLIENT_SECRET.",
@@ -32,12 +31,6 @@ RSI_ADVICE = {
 RSI_UNREACHABLE = (
     "RSI gave no usable answer. Check RSI_API_BASE_URL and RSI_OAUTH_TOKEN_URL, or try again later."
 )
-
-
-@dataclass(frozen=True)
-class Finding:
-    status: Literal["ok", "note", "FAIL"]
-    words: str
 
 
 Findings = AsyncIterator[Finding]
@@ -93,7 +86,7 @@ class Checks:
             return
         client = RsiClient(Connection(self._http, credentials, system_clock), self._practice.timezone)
         try:
-            directory = await DirectoryCache(client, self._practice, system_clock).current()
+            directory = await read_directory(client)
         except RsiError as error:
             trace = f" Trace id: {error.trace_id}." if error.trace_id else ""
             yield Finding("FAIL", RSI_ADVICE.get(error.code, RSI_UNREACHABLE) + trace)
@@ -116,7 +109,7 @@ class Checks:
             yield Finding("FAIL", "It lists no provider at any location. Add them in RSI.")
         for who, new_patient in (("new", True), ("existing", False)):
             kinds = [
-                kind.name for kind in visit_types_for(practice, directory, new_patient) if kind.procedures
+                kind.name for kind in directory.visit_types_for(practice, new_patient) if kind.procedures
             ]
             if kinds:
                 yield Finding("ok", f"{who.title()} patients are booked as {' or '.join(kinds)}.")
@@ -126,13 +119,7 @@ class Checks:
                     f"Set visit_types.{who} in practice.toml to one that has procedures. RSI has: {choices}."
                 )
                 yield Finding("FAIL", f"There is no visit type for {who} patients. {advice}")
-        known = {plain(name) for name in directory.names()}
-        for key in ("aliases", "desk_only_reasons", "locations"):
-            if unknown := [name for name in getattr(practice, key) if plain(name) not in known]:
-                yield Finding(
-                    "FAIL",
-                    f"{key} in practice.toml has {', '.join(unknown)}, which RSI does not. Use RSI's name.",
-                )
+        yield from check_catalogue(practice, directory, system_clock())
 
     async def _doctorsa(self) -> Findings:
         if not self._settings.doctorsa_base_url:

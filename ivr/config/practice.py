@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
-from difflib import get_close_matches
+from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, DirectoryPath, Field, model_validator
+from pydantic import AfterValidator, DirectoryPath, Field
 
+from ivr.config.catalogue import LateCancellation, Location, ProviderRules, ReasonRules, Tables
+from ivr.config.section import Language, Section, Translated
 from ivr.config.written import (
-    FILE_LOCALE,
     AgeRange,
     Country,
     Days,
@@ -22,9 +23,9 @@ from ivr.config.written import (
     Words,
     Zone,
 )
-from speech.locale import Locale, languages
+from speech.locale import Locale
+from speech.text.words import plain
 from speech.values.phones import without_extension
-from speech.values.places import read_language
 from speech.values.when import age_on
 
 SPEECH_MODELS = r"default|phone_call|numbers_and_commands|experimental_\w+|(googlev2|deepgram)_\S+"
@@ -39,39 +40,11 @@ EMERGENCY_NUMBERS = {
 }
 TEXT_COUNTRIES = tuple("US CA MX PR GB IE AU NZ AT BE CH DE DK ES FI FR GR IT NL NO PT SE".split())  # noqa: SIM905
 CRISIS_LINES = {"US": "988", "CA": "988", "PR": "988"}
+ANY_REASON, ANY_PROVIDER, ANY_LOCATION = ReasonRules(), ProviderRules(), Location()
 
 
 def emergency_number_in(country: str) -> str:
     return EMERGENCY_NUMBERS.get(country, "112")
-
-
-def setting_name(typed: str) -> str:
-    return re.sub(r"[ -]", "_", typed.lower())
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _in_any_case(cls, keys: Any) -> Any:
-        if not isinstance(keys, dict):
-            return keys
-        keys = {setting_name(key): value for key, value in keys.items()}
-        if problems := [cls._no_such(key) for key in keys if key not in cls.model_fields]:
-            raise ValueError("\n  ".join(problems))
-        return keys
-
-    @classmethod
-    def _no_such(cls, key: str) -> str:
-        if key in Practice.model_fields:
-            return f"{key}: is below a [heading], so it belongs there. Move it above any [heading]."
-        close = get_close_matches(key, cls.model_fields, n=1)
-        return f"{key}: is not a setting; " + (
-            f"did you mean {close[0]}?" if close else "see docs/settings.md"
-        )
 
 
 class VisitTypes(Section):
@@ -79,14 +52,6 @@ class VisitTypes(Section):
 
     new: Many[Words] = ()
     existing: Many[Words] = ()
-
-
-class Location(Section):
-    """What to tell callers, where RSI has nothing or has it wrong."""
-
-    address: str | None = None
-    hours: Hours = ()
-    fax: str | None = None
 
 
 class Limits(Section):
@@ -107,18 +72,6 @@ def _speech_model(name: str) -> str:
     if not re.fullmatch(SPEECH_MODELS, name := name.lower()):
         raise ValueError('use one of Twilio\'s speech models, such as "phone_call" or "deepgram_nova-3"')
     return name
-
-
-def _language(written: str) -> str:
-    code = read_language(written, FILE_LOCALE) or written.lower()
-    if code not in languages():
-        raise ValueError(f"use one of the line's languages: {', '.join(languages())}")
-    return code
-
-
-Language = Annotated[str, AfterValidator(_language)]
-Translated = str | dict[Language, str]
-"""Words in the default language, or a table of them by language."""
 
 
 class Practice(Section):
@@ -142,7 +95,15 @@ class Practice(Section):
     staff_only_numbers: Many[Phone] = ()
     visit_types: VisitTypes = VisitTypes()
     desk_only_reasons: Many[Words] = ()
-    minimum_notice: Duration = timedelta()
+    minimum_notice: Duration = timedelta(minutes=45)
+    new_patient_after: Duration | None = None
+    closed: Days = ()
+    late_cancellation: LateCancellation | None = None
+    reasons: Tables[ReasonRules] = {}
+    providers: Tables[ProviderRules] = {}
+    text_preparation: bool = False
+    bring: Translated = ""
+    insurers: dict[str, Translated] = {}
 
     languages: Many[Language] = Field(default=("en", "es"), min_length=1)
     reminders: Many[Duration] = (timedelta(days=1),)
@@ -155,7 +116,7 @@ class Practice(Section):
     pronunciations: dict[str, Translated] = {}
     wording: dict[Language, dict[str, Any]] = {}
     examples: DirectoryPath | None = None
-    locations: dict[str, Location] = {}
+    locations: Tables[Location] = {}
     answers: dict[Words, Translated] = {}
 
     limits: Limits = Limits()
@@ -173,10 +134,47 @@ class Practice(Section):
     def translate(self, words: Translated, locale: Locale) -> str | None:
         return ({self.languages[0]: words} if isinstance(words, str) else words).get(locale.language)
 
+    def reason(self, name: str) -> ReasonRules:
+        return self._reasons.get(plain(name), ANY_REASON)
+
+    def provider(self, name: str) -> ProviderRules:
+        return self._providers.get(plain(name), ANY_PROVIDER)
+
+    def location(self, name: str) -> Location:
+        return self._locations.get(plain(name), ANY_LOCATION)
+
+    @cached_property
+    def has_age_rules(self) -> bool:
+        return any(each.ages for each in self.reasons.values()) or any(
+            each.ages for each in self.providers.values()
+        )
+
+    def is_among(self, provider: str, groups_or_names: Iterable[str]) -> bool:
+        return not {plain(provider), *self.provider(provider).groups}.isdisjoint(groups_or_names)
+
+    def site(self, dialled: Iterable[str]) -> str:
+        """The plain name of the location that one of these numbers belongs to, or none."""
+        return next(
+            (name for number in dialled for name, at in self._locations.items() if at.number == number), ""
+        )
+
+    @cached_property
+    def _reasons(self) -> dict[str, ReasonRules]:
+        return {plain(name): rules for name, rules in self.reasons.items()}
+
+    @cached_property
+    def _providers(self) -> dict[str, ProviderRules]:
+        return {plain(name): rules for name, rules in self.providers.items()}
+
+    @cached_property
+    def _locations(self) -> dict[str, Location]:
+        return {plain(name): rules for name, rules in self.locations.items()}
+
     @property
     def staff_numbers(self) -> set[str]:
         on_call = [self.on_call_number] if self.on_call_number else []
-        numbers = (self.transfer_number, *on_call, *self.routes.values(), *self.own_numbers)
+        sites = (n for at in self.locations.values() for n in (at.number, at.transfer_number) if n)
+        numbers = (self.transfer_number, *on_call, *sites, *self.routes.values(), *self.own_numbers)
         return set(map(without_extension, numbers))
 
     def wall_clock(self, moment: datetime) -> datetime:
@@ -186,3 +184,6 @@ class Practice(Section):
         age = age_on(today, born)
         in_range = any(youngest <= age <= oldest for youngest, oldest in self.staff_only_ages)
         return in_range or any(phone in self.staff_only_numbers for phone in phones)
+
+
+Section.top_level_keys.update(Practice.model_fields)

@@ -7,13 +7,23 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ivr.config.practice import Practice, setting_name
+from ivr.config.practice import Practice
+from ivr.config.section import setting_name
 
 _INVISIBLE = str.maketrans(
     dict.fromkeys("\u00a0\u2007\u2009\u202f", " ") | dict.fromkeys("\u200b\u2060\ufeff")
 )
 _CODE_FENCE = re.compile(r"^ *(?:```|~~~)\w* *$", re.MULTILINE)
-_OPEN_TABLES = ("answers", "routes", "aliases", "pronunciations", "locations")
+_OPEN_TABLES = (
+    "answers",
+    "routes",
+    "aliases",
+    "pronunciations",
+    "locations",
+    "reasons",
+    "providers",
+    "insurers",
+)
 """Their keys are the practice's own, so nothing else would refuse a setting that strays into one."""
 _REQUIRED = {"name": "x", "timezone": "UTC", "country": "US", "transfer_number": "+15125550199"}
 
@@ -55,6 +65,8 @@ def _strays(top: dict[str, Any]) -> Iterator[str]:
 def _is_setting(name: str, value: object, top: dict[str, Any]) -> bool:
     if not _may_be_topic(name):
         return True
+    if isinstance(value, dict) and name in _OPEN_TABLES:
+        return False
     is_sentence = isinstance(value, str) and value.rstrip().endswith((".", "!", "?"))
     if is_sentence or name in top:
         return False

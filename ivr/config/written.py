@@ -18,7 +18,15 @@ from speech.values.places import read_country
 T = TypeVar("T")
 
 FILE_LOCALE = Locale("en", "US")
-UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+OLDEST = 130
+UNITS = {
+    "mo": timedelta(days=365 / 12),
+    "m": timedelta(minutes=1),
+    "h": timedelta(hours=1),
+    "d": timedelta(days=1),
+    "w": timedelta(weeks=1),
+    "y": timedelta(days=365.25),
+}
 
 
 def _listed(written: object) -> object:
@@ -78,8 +86,9 @@ def _days(written: object, info: ValidationInfo) -> list[object]:
 
 
 def _duration(written: object) -> timedelta:
-    if found := re.fullmatch(r"(\d+(?:\.\d+)?) ?(m(?:in\w*)?|h\w*|d\w*|w\w*)", str(written).strip().lower()):
-        return timedelta(**{UNITS[found[2][0]]: float(found[1])})
+    units = r"mo(?:nths?|s)?|m(?:in\w*)?|[hdwy]\w*"
+    if found := re.fullmatch(rf"(\d+(?:\.\d+)?) ?({units})", str(written).strip().lower()):
+        return float(found[1]) * next(unit for start, unit in UNITS.items() if found[2].startswith(start))
     raise ValueError('write a number and a unit, such as "2 hours" or "1 day"')
 
 
@@ -97,9 +106,17 @@ def _time_range(written: object) -> tuple[time, time]:
 
 
 def _ages(written: Any) -> tuple[int, int]:
-    ages = [int(age) for age in re.findall(r"\d+", str(written))]
-    if len(ages) != 2 or ages[0] > ages[1]:
-        raise ValueError('write the youngest and the oldest age, such as "13-17"')
+    text = re.sub(r"\b(?:ages?|aged|from|years?|yrs?|old)\b", "", str(written).lower()).strip()
+    if found := re.fullmatch(r"(\d{1,3}) *(?:\+|(?:and|or|&) (?:up|over|older|above))", text):
+        return int(found[1]), OLDEST
+    if found := re.fullmatch(r"(?:under|below|<) *([1-9]\d?)", text):
+        return 0, int(found[1]) - 1
+    if found := re.fullmatch(r"(\d{1,3}) *(?:and|or|&) (?:under|younger|below)", text):
+        return 0, int(found[1])
+    # Any two numbers are a range, unless a word or sign makes one of them a limit.
+    ages = [int(age) for age in re.findall(r"\d+", text)]
+    if len(ages) != 2 or ages[0] > ages[1] or re.search(r"month|week|under|over|[<>+]", text):
+        raise ValueError('write the youngest and the oldest age in years, such as "13-17" or "18+"')
     return ages[0], ages[1]
 
 

@@ -133,6 +133,12 @@ class Call(Generic[S]):
         fact = self._record.facts.get(self._name(question))
         return fact is not None and not fact.whole and fact.value is not None
 
+    def is_reopened(self, question: Question[Any]) -> bool:
+        """Whether the caller has given half an answer, or has said that theirs was wrong."""
+        self.known(question)
+        fact = self._record.facts.get(self._name(question))
+        return fact is not None and not fact.whole
+
     def assume(self, question: Question[T], answer: T, *, about: object = None) -> None:
         """Answer a question for the caller, unless they have answered it themselves."""
         name, subject = self._name(question), self._record.fingerprint(about)

@@ -135,8 +135,8 @@ class Choice(Question[T]):
         named = [
             (name, option)
             for option in among
-            if isinstance(option.label, str)
             for name in (option.label, *option.aliases)
+            if isinstance(name, str)
         ]
         found = heard.named([name for name, _ in named], self.field)
         return list({named[at][1].id: named[at][1] for at in found}.values())

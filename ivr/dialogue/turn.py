@@ -45,6 +45,9 @@ class Turn(Generic[S]):
         self._render = render
         self._stop: Stop = Ends()
         self._repair = Repair()
+        self._already_said = dict(record.noticed)
+        self._early: Heard | None = None
+        """An answer that waits for a read which a new version of the flow makes before its question."""
         self._steering = Steering(record, self._repair, self.effects.notices)
 
     @property
@@ -102,6 +105,11 @@ class Turn(Generic[S]):
 
     def go_on(self) -> None:
         """Run the flow as far as the record takes it."""
+        if self._early:
+            self.record.noticed = dict(self._already_said)
+            if asked := self._question_asked():
+                early, self._early = self._early, None
+                self._answer(early, asked)
         self._run()
         if awaited := self.awaited:
             work, operation = awaited
@@ -166,6 +174,8 @@ class Turn(Generic[S]):
                 self._understand(heard, None)
         elif asked := self._question_asked():
             self._answer(heard, asked)
+        elif self.awaited and record.asking:
+            self._early = heard
         elif not heard.silent:
             self._understand(heard, None)
         return False

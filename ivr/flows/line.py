@@ -11,6 +11,9 @@ from ivr.dialogue.events import ADDED
 from ivr.services.rsi.models import Ability, Directory, Patient, Person
 from speech.interpretation import Intent
 from speech.matching.meaning import Meaning
+from speech.values.when import age_on
+
+ADULT_AGE = 18
 
 
 @dataclass(frozen=True)
@@ -20,16 +23,24 @@ class Line:
     """The caller ID, unless it is withheld or one of the practice's own numbers."""
     has_called_too_often: bool
     forwarded_from: str | None
+    site: str
+    """The plain name of the location whose own number was dialled, if one was."""
+    desk_number: str
+    desk_has_hours: bool
     desk_is_open: bool
     desk_opens: datetime | None
     """These two change with the clock, so a flow that acts on them must remember that it did."""
-    today: date
-    """The day on which the call began."""
+    began: datetime
     has_scheduling: bool
     has_video: bool
     meaning: Meaning
     directory: Directory | None
     """As last seen by this worker: good for hints and menus, but no flow's path may depend on it."""
+
+    @property
+    def today(self) -> date:
+        """The day on which the call began."""
+        return self.began.date()
 
     def may(self, *abilities: Ability) -> bool:
         """Whether to mention a task, going by what is known of RSI so far."""
@@ -52,6 +63,7 @@ LAST_CHANGE = Note("last asked of an appointment", Intent, Scope.PATIENT)
 """Kept about its task's number, so that "and the other one" straight afterwards asks for the same."""
 NEW_PHONE = Note("phone changed to", str, Scope.PATIENT)
 PLACE = Note("id of the location being talked about", str, Scope.PATIENT)
+REASON = Note("name of the reason that the caller gave", str, Scope.PATIENT)
 NEXT_REQUEST = Note("request to take next", Intent, Scope.CALL)
 WHERE = Note("country the caller is in", str, Scope.CALL)
 
@@ -76,6 +88,11 @@ class Outcome(StrEnum):
     TRANSFERRED = auto()
     MESSAGE = auto()
     EMERGENCY = auto()
+
+
+def is_for_another(call: Call, patient: Person) -> bool:
+    """A child does not ring for themselves, whatever the caller has said."""
+    return bool(call.recall(FOR_WHOM)) or age_on(call.setting.today, patient.born) < ADULT_AGE
 
 
 def emergency_number(call: Call) -> str:

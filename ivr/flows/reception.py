@@ -8,7 +8,7 @@ from ivr.dialogue import Failed, Heard, Note, Scope, Script, SideQuestion
 from ivr.dialogue.script import GOODBYE, PERSON, STUCK
 from ivr.flows.appointments import existing as appointments
 from ivr.flows.appointments import move
-from ivr.flows.asides import info, opt_out, recap, safety
+from ivr.flows.asides import info, opt_out, recap, safety, visit_facts
 from ivr.flows.asides.language import language_wanted, offer_other_language
 from ivr.flows.booking import book
 from ivr.flows.line import OPENINGS, Call, Line, Outcome
@@ -100,14 +100,10 @@ def notice(call: Call, heard: Heard) -> bool:
     if gives_up and not heard.answered and heard.asked not in OPENINGS:
         call.step_aside(NEVER_MIND, heard)
         return True
-    hooks = (
-        notice_extension,
-        notice_price_question,
-        notice_next_request,
-        notice_details,
-        info.notice_unknown_question,
-    )
-    return any(hook(call, heard) for hook in hooks)
+    replies = (notice_price_question, visit_facts.notice_visit_question, visit_facts.notice_insurer)
+    has_replied = any(reply(call, heard) for reply in replies)
+    noted = any(note(call, heard) for note in (notice_extension, notice_next_request))
+    return has_replied or noted or notice_details(call, heard) or info.notice_unknown_question(call, heard)
 
 
 SCRIPT = Script(

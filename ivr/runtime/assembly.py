@@ -151,15 +151,20 @@ class Runtime:
     def _line_for(self, call: SavedCall) -> Line:
         practice = self.practice
         now = practice.wall_clock(self.clock())
-        desk_opens = next_open(now, practice.hours, practice.holidays)
+        site = practice.site(filter(None, (call.forwarded_from, call.called)))
+        desk = practice.location(site)
+        desk_opens = next_open(now, desk.desk_hours or practice.hours, practice.holidays)
         return Line(
             practice=practice,
             caller=None if call.caller in practice.staff_numbers else call.caller,
             has_called_too_often=call.is_over_the_limit,
             forwarded_from=call.forwarded_from,
+            site=site,
+            desk_number=desk.transfer_number or practice.transfer_number,
+            desk_has_hours=bool(desk.desk_hours or practice.hours),
             desk_is_open=desk_opens == now,
             desk_opens=desk_opens,
-            today=practice.wall_clock(call.began).date(),
+            began=call.began.astimezone(practice.timezone),
             has_scheduling=self._rsi is not None,
             meaning=self._meaning,
             has_video=self._has_video,

@@ -26,6 +26,7 @@ class Said(Value):
 class SavedCall(BaseModel):
     caller: str | None
     forwarded_from: str | None = None
+    called: str | None = None
     is_over_the_limit: bool = False
     began: datetime
     record: Record

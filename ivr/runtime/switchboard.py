@@ -36,6 +36,7 @@ class Webhook:
     key: str | None = None
     event: Event | None = None
     forwarded_from: str | None = None
+    called: str | None = None
 
 
 class UnknownCall(Exception):
@@ -95,6 +96,7 @@ class Switchboard:
             saved = SavedCall(
                 caller=webhook.caller,
                 forwarded_from=webhook.forwarded_from,
+                called=webhook.called,
                 is_over_the_limit=earlier >= self._practice.limits.calls_a_day,
                 began=now,
                 record=record,

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -18,6 +18,7 @@ from ivr.config.practice import Practice
 from ivr.config.settings import Settings
 from ivr.observe.logs import configure_logging
 from ivr.runtime.assembly import Runtime
+from ivr.sandbox.catalogue import CATALOGUE
 from ivr.sandbox.doctorsa import DoctorsaSandbox
 from ivr.sandbox.network import Network
 from ivr.sandbox.rsi import RsiSandbox
@@ -105,7 +106,9 @@ class World:
         self.app, self.runtime = app, app.state.runtime
         self.network.mount(httpx.URL(self.public_url).host, app)
 
-    def phone_call(self, caller: str, forwarded_from: str = "", sid: str | None = None) -> PhoneCall:
+    def phone_call(
+        self, caller: str, forwarded_from: str = "", sid: str | None = None, called: str = LINE_NUMBER
+    ) -> PhoneCall:
         return PhoneCall(
             self.http,
             voice_url=f"{self.public_url}/voice",
@@ -114,18 +117,25 @@ class World:
             account_sid=self.settings["twilio_account_sid"],
             auth_token=self.settings["twilio_auth_token"],
             caller=caller,
-            called=LINE_NUMBER,
+            called=called,
             forwarded_from=forwarded_from,
             sid=sid,
         )
 
 
+def _with_catalogue(world: World) -> None:
+    world.practice |= CATALOGUE
+
+
 @asynccontextmanager
-async def world_to_try(browser_url: str | None = None) -> AsyncIterator[World]:
+async def world_to_try(
+    browser_url: str | None = None, set_up: Callable[[World], None] = _with_catalogue
+) -> AsyncIterator[World]:
     """One for a person to play with, which leaves nothing behind."""
     configure_logging(logging.ERROR)
     with TemporaryDirectory() as folder:
         world = World(Path(folder), browser_url=browser_url)
+        set_up(world)
         world.doctorsa.assign_after = SECONDS_TO_FIND_A_DOCTOR
         async with world.running():
             yield world

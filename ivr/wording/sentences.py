@@ -2,13 +2,14 @@
 
 import tomllib
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from functools import cache
 from importlib.resources import files
 from string import Formatter
 from typing import Any
 
+from ivr.config.catalogue import Named
 from ivr.config.practice import Practice
 from ivr.dialogue import Phrase
 from ivr.wording.formats import Formats
@@ -26,6 +27,8 @@ class Wording(Formatter):
 
     def __init__(self, practice: Practice, locale: Locale, today: date) -> None:
         self._sentences = ChainMap(own_sentences(practice, locale.language), sentences(locale.language))
+        self._practice = practice
+        self._locale = locale
         self._formats = Formats(locale, today, self._fill)
 
     def render(self, phrase: Phrase) -> str:
@@ -41,7 +44,22 @@ class Wording(Formatter):
 
     def _text(self, phrase: Phrase) -> str:
         variants = self._sentences[phrase.key]
-        return self.vformat(variants[min(phrase.variant, len(variants) - 1)], (), phrase.values)
+        values = {key: self._as_said(key, value) for key, value in phrase.values.items()}
+        return self.vformat(variants[min(phrase.variant, len(variants) - 1)], (), values)
+
+    def _as_said(self, key: str, value: object) -> object:
+        """Flows deal in RSI's names. A placeholder of one of these names gets the catalogue's instead."""
+        practice = self._practice
+        table: Callable[[str], Named] | None = {
+            "reason": practice.reason,
+            "provider": practice.provider,
+            "location": practice.location,
+            "place": practice.location,
+        }.get(key)
+        if table is None or not isinstance(value, str):
+            return value
+        say = table(value).say
+        return practice.translate(say, self._locale) or practice.translate(say, practice.locale) or value
 
     def _fill(self, key: str, otherwise: str = "", **values: object) -> str:
         phrase = Phrase(f"format.{key}", values)

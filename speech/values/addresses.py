@@ -1,6 +1,7 @@
 """Postal addresses as people say them, and which contact details a caller means."""
 
 import re
+from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from functools import cache
@@ -62,6 +63,13 @@ def place_of_zip(zip: str, country: str) -> tuple[str, str] | None:  # noqa: A00
         return None
     places = zipcodes.matching(zip)  # type: ignore[no-untyped-call]
     return (places[0]["city"], places[0]["state"]) if places else None
+
+
+def zone_of_city(city: str, country: str) -> str | None:
+    """Of several towns with the name, that of the one with most zip codes."""
+    places = zipcodes.filter_by(city=capwords(city)) if country == "US" else []  # type: ignore[no-untyped-call]
+    zones: Counter[str] = Counter(each["timezone"] for each in places)
+    return next((zone for zone, _ in zones.most_common() if zone), None)
 
 
 def read_state(text: str, locale: Locale) -> str | None:

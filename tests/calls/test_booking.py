@@ -51,20 +51,18 @@ async def test_a_caller_who_says_everything_at_once(line):
     assert await line.rows(select(calls.c.outcome, calls.c.ended_at.is_not(None))) == [("booked", True)]
 
 
-async def test_one_answer_a_question_takes_at_most_160_words(line):
+async def test_one_answer_a_question_takes_at_most_140_words(line):
     call = await line.verified("I'd like to make an appointment")
     await call.answer(
         reason="acne",
-        location="Mueller",
-        provider="Dr. Raman",
-        when="next week after 3",
+        when="next week after 3, with Dr. Raman",
         slot="the second one",
         confirm_booking="yes",
         confirm_text="yes",
         anything_else="no",
     )
     assert line.starts() == [at(11, 16)]
-    assert len(call.everything_heard.split()) <= 160
+    assert len(call.everything_heard.split()) <= 140
 
 
 async def test_by_keypad_alone(line):
@@ -79,7 +77,8 @@ async def test_by_keypad_alone(line):
         reason="9",
     )
     reason = re.search(r"For ([^,]+), press 2", call.heard)[1]
-    await call.answer(reason="2", location="1", provider="2", when="2", slot="9")
+    await call.answer(reason="2", when="2", slot="8", location="1", provider="2")
+    await call.answer(slot="9")
     await call.answer(slot="3", confirm_booking="1", confirm_text="2", anything_else="2")
     [visit] = line.visits()
     assert (visit.procedure.name, visit.location.name, visit.provider.name) == (
@@ -116,7 +115,7 @@ async def test_an_alias_is_said_as_given(line):
 
 async def test_anyone_anywhere_searches_every_calendar(line):
     call = await line.verified("book a mole check")
-    await call.answer(location="either is fine", provider="anyone", when="as soon as possible")
+    await call.answer(when="as soon as possible")
     assert len({(r.query["providerId"], r.query["locationId"]) for r in line.requests("search_slots")}) == 5
     await call.answer(slot="whichever", confirm_booking="yes")
     assert line.starts()[0].date() == date(2026, 3, 3)
@@ -126,8 +125,7 @@ async def test_a_provider_who_does_not_work_there(line):
     call = await line.verified(f"{MOLE_CHECK} downtown")
     assert "doesn't see patients at Downtown Clinic" in call.heard
     await call.answer(when="Friday at 10", confirm_booking="no, it has to be downtown")
-    await call.answer(provider="Jane Smith")
-    assert "Jane Smith" in call.heard
+    assert "Smith at Downtown Clinic" in call.heard
 
 
 async def test_no_search_is_longer_than_fourteen_days(line):

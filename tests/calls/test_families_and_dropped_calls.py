@@ -23,9 +23,7 @@ async def test_a_parent_books_two_children(line, opening):
     await call.answer(
         existing_patient="yes", name="Aiden Okafor", dob="May 9 2016", spell_first_name="A I D E N"
     )
-    await call.answer(
-        reason="acne", location="Mueller", provider="Raman", when="Monday at 10", confirm_booking="yes"
-    )
+    await call.answer(reason="acne", when="Monday at 10 with Dr. Raman", confirm_booking="yes")
     booked = [
         (v.patient.first_name, v.procedure.name)
         for name in ("Maya", "Aiden")

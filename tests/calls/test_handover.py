@@ -9,7 +9,7 @@ from tests.harness import DESK, KATHERINE_PHONE, STRANGER
 from tests.video import at_code, code
 
 ON_CALL, BILLING = "+15125550190", "+15125550191"
-WORDS = "The cream is making it worse, can somebody let me speak to a nurse about it"
+WORDS = "My rash is getting no better, can somebody let me speak to a nurse about it"
 MESSAGE = {"message": WORDS, "name": "Ann Lee", "confirm_caller_id": "yes"}
 
 
@@ -20,7 +20,7 @@ async def configure(line, **keys):
 
 async def ringing(line, **options):
     call = await line.call(**options)
-    await call.say("I need a refill of my cream")
+    await call.say("I need my test results")
     return call
 
 
@@ -64,7 +64,7 @@ async def test_a_transfer_that_nobody_takes_becomes_a_message(line, outcome, rep
         WORDS,
         "Ann Lee",
         KATHERINE_PHONE,
-        "refills",
+        "results",
         False,
     )
     assert await line.rows(select(calls.c.outcome)) == [("message",)]
@@ -105,7 +105,7 @@ async def test_a_message_cut_off_by_a_hang_up_is_kept(line, said):
     [task] = await line.tasks()
     assert (task.details, task.first_words, task.cut_off) == (
         said.get("message", ""),
-        "I need a refill of my cream",
+        "I need my test results",
         True,
     )
 
@@ -214,3 +214,26 @@ async def test_codes_are_never_in_a_transcript(line):
     transcript = " ".join(said.text for said in saved.transcript)
     assert ("sore throat" in transcript, transcript.count("(code)")) == (True, 4)
     assert digits[:3] not in transcript.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("message", "answers"),
+    [
+        ("I have run out", ["tretinoin", "the Walgreens on Lamar"]),
+        ("I need more tretinoin sent to the Walgreens on Lamar", []),
+    ],
+)
+async def test_a_message_for_a_refill_has_the_medicine_and_the_pharmacy(line, message, answers):
+    call = await (await line.call()).answer(intent="I need a refill")
+    await call.desk("no-answer")
+    for words in (message, *answers):
+        await call.answer(message=words)
+    await call.answer(name="Ann Lee", confirm_caller_id="yes")
+    [task] = await line.tasks()
+    assert (task.topic, task.details.count("tretinoin"), task.details.count("Walgreens")) == ("refills", 1, 1)
+
+
+async def test_a_route_is_announced_by_its_name(line):
+    await configure(line, routes={"billing": BILLING})
+    call = await (await line.call()).answer(intent="I have a question about my bill")
+    assert (call.dialing, call.heard) == (BILLING, "I'll put you through to billing.")

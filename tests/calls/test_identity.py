@@ -34,15 +34,14 @@ async def test_a_surname_alone_gets_the_first_name_asked(line):
 async def test_details_given_early_are_not_asked_again(line):
     call = await line.call()
     await call.answer(intent="This is Katherine Whitfield, born November 4th 1958. I need an appointment.")
-    await call.answer(existing_patient="yes", reason="acne", location="Mueller", provider="anyone")
+    await call.answer(existing_patient="yes", reason="acne")
     assert call.asking == "when"
 
 
 async def test_a_patient_called_smith_has_not_asked_for_dr_smith(line):
     line.rsi.add_patient("Jane", "Smith", date(1980, 4, 2), "5125550177")
     call = await line.call(STRANGER)
-    await call.answer(**BOOK, name="Jane Smith, April 2nd 1980", reason="acne", location="downtown")
-    await call.answer(provider="anyone")
+    await call.answer(**BOOK, name="Jane Smith, April 2nd 1980", reason="acne")
     assert call.asking == "when"
 
 

@@ -19,7 +19,7 @@ async def test_a_description_finds_the_reason(line, where):
     call = await line.verified(words if where == "intent" else "book an appointment")
     if where == "reason":
         await call.answer(reason=words)
-    await call.answer(location="Mueller", provider="Raman", when="Friday at 10")
+    await call.answer(when="Friday at 10")
     assert "Mole Check" in call.heard
 
 
@@ -63,7 +63,7 @@ async def test_an_indirect_emergency_is_caught(line):
 
 async def test_a_past_or_denied_symptom_raises_no_alarm(line):
     call = await line.verified("I had a heart attack in 2015, no chest pain now, I just want a mole check")
-    assert call.asking == "location"
+    assert call.asking == "when"
 
 
 async def at_doubtful_check(line, monkeypatch, danger=Danger.EMERGENCY):

@@ -106,7 +106,7 @@ async def test_a_name_and_a_birth_date_are_found_among_other_words(line):
 async def test_a_message_can_be_spoken_at_the_offer_to_take_one(line):
     line.practice["hours"] = ["Sat 9-12"]
     await line.restart()
-    words = "tell the nurse that the pharmacy never got my refill for the cream"
+    words = "tell the nurse that I never got the results of my biopsy from last month"
     call = await line.call()
     await call.answer(intent="0", confirm_message=words, name="Katherine Whitfield", confirm_caller_id="yes")
     assert [task.details for task in await line.tasks()] == [words]

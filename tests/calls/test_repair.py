@@ -52,11 +52,9 @@ async def test_repeat_says_it_all_again_and_is_no_failure(line, words):
 
 async def test_go_back_asks_the_last_question_again(line):
     call = await line.verified("book an appointment")
-    await call.answer(reason="acne", location="downtown", provider="go back")
-    await call.answer(location="go back")
-    await call.answer(
-        reason="rash", location="Mueller", provider="Raman", when="Friday at 10", confirm_booking="yes"
-    )
+    await call.answer(reason="acne", when="next week", slot="go back")
+    await call.answer(when="go back")
+    await call.answer(reason="rash", when="Friday at 10", confirm_booking="yes")
     assert line.visits()[0].procedure.name == "Rash"
 
 
@@ -76,7 +74,7 @@ async def test_a_correction_replaces_the_fact_and_what_hung_on_it(line):
 
 async def test_a_different_doctor_reopens_the_question(line):
     call = await line.at_offers()
-    await call.answer(slot="can I see a different doctor?", location="Mueller", provider="Marcus")
+    await call.answer(slot="can I see a different doctor?", provider="Marcus")
     assert "Marcus Smith" in call.heard
 
 

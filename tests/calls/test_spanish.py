@@ -151,7 +151,8 @@ async def test_staff_are_told_the_language(line, spanish):
     call = await spanish(JOSE_PHONE)
     await call.answer(intent="necesito resurtir mi receta")
     assert "They are speaking Spanish" in await call.staff_press("2")
-    await call.answer(message="Se me acabó la crema", name="José García", confirm_caller_id="sí")
+    await call.answer(message="Se me acabó la crema")
+    await call.answer(message="la farmacia de la calle Ocho", name="José García", confirm_caller_id="sí")
     assert [(task.language, task.topic) for task in await line.tasks()] == [("es", "refills")]
 
 

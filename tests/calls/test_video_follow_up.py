@@ -25,7 +25,7 @@ async def test_a_caller_who_stays_hears_the_progress(line):
     line.doctorsa.assign(session(line))
     await call.answer(hold="")
     assert (
-        "Dr. Elena Conti will see you in about 30 minutes, today at 10:30 in the morning, Eastern Time"
+        "Dr. Elena Conti will see you in about 30 minutes, today at 9:30 in the morning, Central Time"
         in call.heard
     )
     assert call.asking == "anything_else"

@@ -40,7 +40,12 @@ async def busiest_fortnight(client, clock):
     acne = next(procedure for procedure in kind.procedures if procedure.name == "Acne")
     days = date(2026, 3, 9), date(2026, 3, 22)
     searches = [
-        await client.slots(p.id, p.location_ids[0], kind.id, acne.id, *days) for p in directory.providers
+        [
+            slot
+            async for page, _ in client.slots(p.id, p.location_ids[0], kind.id, acne.id, *days)
+            for slot in page
+        ]
+        for p in directory.providers
     ]
     return max(searches, key=len)
 

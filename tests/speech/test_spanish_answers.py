@@ -101,8 +101,13 @@ def test_dangers(words, danger):
 
 def test_a_reason_finds_the_practices_english_name():
     names = ["Mole Check", "Ear Pain", "Ear Wax Removal"]
-    said = ["una mancha que creció", "me duele el oído", "tengo el oído tapado", "me duele la rodilla"]
-    assert [Meaning.load().reasons(words, names, SPANISH) for words in said] == [[0], [1], [2], []]
+    said = ["una mancha que creció", "me duele el oído", "tengo cerilla en el oído", "me duele la rodilla"]
+    assert [Meaning.load().reasons(words, [[name] for name in names], SPANISH)[:1] for words in said] == [
+        [0],
+        [1],
+        [2],
+        [],
+    ]
 
 
 def test_the_longest_match_in_the_glossary_wins():

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from ivr.dialogue import Choice, Failed, Heard, Option, Partly, Phrase, ReadBack, YesNo
 from ivr.flows.appointments.reminders import offer_reminders
 from ivr.flows.appointments.scheduling import has, open_directory, owner
+from ivr.flows.asides.visit_facts import warn_of_late_fee
 from ivr.flows.booking.wishes import as_wanted, names_other_time, points_at, wished_times
-from ivr.flows.line import LAST_CHANGE, OPENINGS, PLACE, Call, Outcome
+from ivr.flows.line import LAST_CHANGE, OPENINGS, PLACE, REASON, Call, Outcome
 from ivr.flows.patients.identify import identify
 from ivr.flows.patients.resume import LEFT_BY_MOVE
 from ivr.flows.staff.desk import tell_staff
@@ -78,6 +79,7 @@ def look_up(call: Call) -> None:
     open_directory(call, *LOOKING_UP)
     patient = identify(call)
     visits = upcoming(call, patient)
+    call.forget(REASON)
     call.mark(Outcome.LOOKED_UP)
     for start in range(0, len(visits), SAID_AT_ONCE):
         if start and not call.ask(YesNo(key="confirm_more", otherwise=False), about=start):
@@ -130,6 +132,7 @@ def cancel_replaced(call: Call, patient: Patient, old: Appointment) -> None:
 
 
 def _cancel(call: Call, patient: Patient, visit: Appointment, *, replaced: bool = False) -> None:
+    warn_of_late_fee(call, visit)
     read_back = _read_back(call, "cancel", patient, visit, "old_visit" if replaced else "visit")
     if not call.commit(Cancel(patient=patient, appointment=visit), read_back):
         call.say("kept_both" if replaced else "left_as_it_is")
@@ -144,6 +147,7 @@ def choose_appointment(call: Call, patient: Patient) -> Appointment:
     options = [Option(visit.id, visit.described(briefly=True), visit) for visit in visits]
     visit = call.choose(AppointmentChoice(key="appointment", options=options, lists_at_once=True))
     call.keep(PLACE, visit.location_id or "")
+    call.forget(REASON)
     return visit
 
 

@@ -1,7 +1,7 @@
 """What the tasks that go through RSI have in common."""
 
 from ivr.dialogue import Phrase
-from ivr.flows.line import FOR_WHOM, Call
+from ivr.flows.line import Call, is_for_another
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import Ability, Directory, Patient
 from ivr.services.rsi.operations import LoadDirectory
@@ -17,18 +17,22 @@ def open_directory(call: Call, *needs: Ability) -> Directory:
 
 def owner(call: Call, patient: Patient) -> Phrase:
     """Whose visit it is: your, or Leo's."""
-    return Phrase.of("who.their" if _needs_naming(call) else "who.your", name=patient.first_name)
+    return Phrase.of("who.their" if _needs_naming(call, patient) else "who.your", name=patient.first_name)
 
 
 def subject(call: Call, patient: Patient) -> Phrase:
     """Who is booked: you're, or Leo is."""
-    return Phrase.of("who.they_are" if _needs_naming(call) else "who.you_are", name=patient.first_name)
+    return Phrase.of(
+        "who.they_are" if _needs_naming(call, patient) else "who.you_are", name=patient.first_name
+    )
 
 
 def has(call: Call, patient: Patient) -> Phrase:
-    return Phrase.of("who.they_have" if _needs_naming(call) else "who.you_have", name=patient.first_name)
+    return Phrase.of(
+        "who.they_have" if _needs_naming(call, patient) else "who.you_have", name=patient.first_name
+    )
 
 
-def _needs_naming(call: Call) -> bool:
+def _needs_naming(call: Call, patient: Patient) -> bool:
     # After one task, the caller may have moved on to someone else without saying so.
-    return bool(call.tasks_done or call.recall(FOR_WHOM))
+    return bool(call.tasks_done) or is_for_another(call, patient)

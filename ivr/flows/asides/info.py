@@ -6,7 +6,9 @@ from datetime import date
 from enum import StrEnum
 from itertools import groupby
 
+from ivr.config.catalogue import Location
 from ivr.dialogue import Attempt, Choice, Failed, Heard, Option, Phrase, Question, SideQuestion
+from ivr.flows.asides.visit_facts import insurer_note
 from ivr.flows.booking.wishes import as_wanted
 from ivr.flows.line import OPENINGS, PLACE, READ_BACKS, Call, Outcome
 from ivr.flows.staff.desk import to_desk
@@ -64,7 +66,8 @@ class WhatAbout(Question[Heard]):
 
 def side_question(call: Call, heard: Heard) -> SideQuestion | None:
     meant = heard.meant
-    is_answer = heard.asked == "field" and meant.given.contact_fields
+    asks_for_list = heard.asked == "provider" and meant.does(Act.ASK_PROVIDERS) and not meant.mentions
+    is_answer = asks_for_list or (heard.asked == "field" and meant.given.contact_fields)
     if is_answer or not _topics(heard, call.setting.practice.answers, asked=False):
         return None
     is_all = heard.asked in OPENINGS and set(meant.requests) <= {Intent.INFO, Intent.REGISTER}
@@ -118,7 +121,8 @@ def _topics(heard: Heard, written: Container[str], *, asked: bool) -> list[str]:
 def _answer(call: Call, heard: Heard) -> None:
     practice = call.setting.practice
     for topic in _topics(heard, practice.answers, asked=heard.asked == "topic"):
-        if words := practice.translate(practice.answers.get(topic, {}), call.locale):
+        note = insurer_note(call, heard) if topic == Topic.INSURANCE else None
+        if words := note or practice.translate(practice.answers.get(topic, {}), call.locale):
             call.say("in_our_words", words=words)
             continue
         try:
@@ -156,7 +160,9 @@ def _holiday_asked_about(call: Call, heard: Heard) -> date | None:
 def _places(call: Call, directory: Directory, heard: Heard) -> list[Place]:
     """Those named, or the one being talked about, or all; with what practice.toml says in place of RSI."""
     meant = _named(directory.locations, heard, Field.PLACE) or [
-        at for at in directory.locations if at.id == call.recall(PLACE)
+        at
+        for at in directory.locations
+        if at.id == call.recall(PLACE) or (not call.recall(PLACE) and at.plain_name == call.setting.site)
     ]
     if not meant and len(directory.locations) > MOST_PLACES:
         options = [Option(place.id, place.name, place) for place in directory.locations]
@@ -165,15 +171,20 @@ def _places(call: Call, directory: Directory, heard: Heard) -> list[Place]:
     if not directory.locations and not written:
         return [Place(name=call.setting.practice.name, hours=call.setting.practice.hours)]
     if not directory.locations:
-        return [Place(name=name, **dict(place)) for name, place in written.items()]
+        return [
+            Place(name=name, address=at.address, hours=at.hours, fax=at.fax) for name, at in written.items()
+        ]
     places = call.fetch(DescribeLocations(ids=tuple(place.id for place in meant or directory.locations)))
-    overrides = {name.casefold(): dict(place) for name, place in written.items()}
-    return [
-        place.model_copy(
-            update={key: value for key, value in overrides.get(place.name.casefold(), {}).items() if value}
-        )
-        for place in places
-    ]
+    return [_as_written(place, call.setting.practice.location(place.name)) for place in places]
+
+
+def _as_written(place: Place, own: Location) -> Place:
+    return Place(
+        name=place.name,
+        address=own.address or place.address,
+        hours=own.hours or place.hours,
+        fax=own.fax or place.fax,
+    )
 
 
 def _providers(call: Call, directory: Directory, heard: Heard) -> Iterator[Phrase]:
@@ -185,7 +196,9 @@ def _providers(call: Call, directory: Directory, heard: Heard) -> Iterator[Phras
         return
     for location in (_named(directory.locations, heard, Field.PLACE) or directory.locations)[:MOST_PLACES]:
         names: list[object] = [
-            provider.name for provider in directory.providers if location.id in provider.location_ids
+            Phrase.of("name.provider", provider=provider.name)
+            for provider in directory.providers
+            if location.id in provider.location_ids
         ]
         if len(names) > MOST_PROVIDERS:
             names[MOST_PROVIDERS - 1 :] = [Phrase.of("info.others")]

@@ -126,7 +126,7 @@ def _find_someone(call: Call) -> bool:
     practice = call.setting.practice
     _alert(call, Concern.SELF_HARM)
     if (number := call.recall(PERSON_TO_RING, about=_words(call))) is None:
-        number = (practice.transfer_number if call.setting.desk_is_open else practice.on_call_number) or ""
+        number = (call.setting.desk_number if call.setting.desk_is_open else practice.on_call_number) or ""
         call.keep(PERSON_TO_RING, number, about=_words(call))
     if number:
         call.announce("stay_with_me")

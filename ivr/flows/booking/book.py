@@ -5,6 +5,7 @@ from ivr.flows.appointments.existing import cancel_replaced
 from ivr.flows.appointments.scheduling import open_directory, owner, subject
 from ivr.flows.asides.recap import remember_booking
 from ivr.flows.asides.safety import offer_sooner_help
+from ivr.flows.asides.visit_facts import say_own_words
 from ivr.flows.booking.already_booked import weigh_existing_visits
 from ivr.flows.booking.slot_search import SlotSearch
 from ivr.flows.booking.visit import Visit, choose_visit
@@ -30,9 +31,17 @@ def book(call: Call) -> None:
     patient = identify(call) if has_been_seen(call) else register(call, directory)
     if directory.allows(Ability.READ_APPOINTMENTS):
         call.prepare(Upcoming(patient_id=patient.id))
-    visit = choose_visit(call, directory, new_patient=bool(call.recall(IS_NEW)))
+    visit = choose_visit(call, directory, patient)
     if booked := schedule(call, directory, patient, visit):
-        offer_details(call, patient, booked)
+        offer_details(call, patient, booked, preparation(call, visit))
+
+
+def preparation(call: Call, visit: Visit) -> str:
+    """Says it, and returns what a text may hold of it."""
+    practice = call.setting.practice
+    words = "" if visit.is_reason_carried else practice.reason(visit.reason.name).prepare
+    say_own_words(call, words)
+    return (practice.translate(words, call.locale) or "") if practice.text_preparation else ""
 
 
 def join(call: Call) -> None:
@@ -95,9 +104,9 @@ def _read_back(call: Call, visit: Visit, write: Book) -> ReadBack:
     def contradicts(heard: Heard) -> bool:
         return names_other_time(heard, slot.start) or visit.is_contradicted(heard, provider, location)
 
-    # An existing appointment's reason is never spoken, so neither is one that a move has carried over.
-    carried = visit.replacing and visit.replacing.reason == visit.reason.name
-    form = "moved_booking" if carried else "first_booking" if call.recall(IS_NEW) else "booking"
+    form = "first_booking" if call.recall(IS_NEW) else "booking"
+    form = "described_booking" if call.setting.practice.reason(visit.reason.name).say else form
+    form = "moved_booking" if visit.is_reason_carried else form
     details = Phrase.of(
         f"read_back.{form}",
         visit_type=visit.visit_type.name,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 
 from ivr.dialogue import Attempt, Browse, Choice, Heard, Manner, Option, Partly, Phrase
 from ivr.flows.booking.wishes import points_at, wished_times
@@ -14,6 +15,7 @@ from speech.values.when.clauses import UNWISHED
 from speech.values.when.doubt import find_doubt
 
 VIDEO_KEY = "6"
+BY_KEY: dict[str, Intent | Act] = {VIDEO_KEY: Intent.TELEHEALTH, "8": Act.CHANGE_PROVIDER}
 STEERING = (Browse.MORE, Browse.NONE, Browse.LATER, Browse.EARLIER, Browse.OTHER_DAY)
 WAYS = {
     Act.OTHER_DAY: Browse.OTHER_DAY,
@@ -24,7 +26,7 @@ WAYS = {
     Act.NO: Browse.NONE,
 }
 
-SlotAnswer = Slot | Browse | Intent
+SlotAnswer = Slot | Browse | Intent | Act
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +40,7 @@ class SlotChoice(Choice[SlotAnswer]):
 
     def read(self, heard: Heard, attempt: Attempt) -> SlotAnswer | Partly | None:
         if heard.keys:
-            return Intent.TELEHEALTH if heard.keys == VIDEO_KEY else super().read(heard, attempt)
+            return BY_KEY.get(heard.keys) or super().read(heard, attempt)
         meant, (page, _) = heard.meant, self._page(attempt)
         if meant.unexplained or self._is_in_doubt(heard):
             return None
@@ -69,21 +71,39 @@ class SlotChoice(Choice[SlotAnswer]):
         """By time, provider and place in the list, all of which must fit."""
         meant, times = heard.meant, wished_times(heard)
         slots = [option.value for option in among if isinstance(option.value, Slot)]
-        fitting = [
-            slot for slot in self._with_provider(heard, slots) if not times or points_at(heard, slot.start)
-        ]
+        fitting = [slot for slot in self._as_named(heard, slots) if not times or points_at(heard, slot.start)]
         fitting = picked(meant.picks, slots, fitting)
         # What is left after a refusal is chosen only if it is one offer, and has not been turned down too.
         if times and not _asks_for_one(heard) and (len(fitting) > 1 or meant.does(Act.NONE, Act.OTHER_DAY)):
             return []
         return [option for option in among if option.value in fitting] if len(fitting) < len(slots) else []
 
-    def _with_provider(self, heard: Heard, slots: Sequence[Slot]) -> Sequence[Slot]:
-        names = [self.directory.name_of(slot.provider_id) for slot in slots]
-        wanted = heard.named(names, Field.PROVIDER) or range(len(names))
-        refused = heard.named(names, Field.PROVIDER, Role.REFUSED)
-        named = {names[at] for at in wanted} - {names[at] for at in refused}
-        return [slot for slot, name in zip(slots, names, strict=True) if name in named]
+    def _as_named(self, heard: Heard, slots: Sequence[Slot]) -> Sequence[Slot]:
+        """By provider and by place."""
+        for field, id_of in (
+            (Field.PROVIDER, attrgetter("provider_id")),
+            (Field.PLACE, attrgetter("location_id")),
+        ):
+            entries = [self.directory.entry(id_of(slot)) for slot in slots]
+            names = [(name, entry) for entry in entries for name in (entry.name, *entry.aliases)]
+            wanted, refused = (
+                [names[at][1] for at in heard.named([name for name, _ in names], field, role)]
+                for role in (Role.WANTED, Role.REFUSED)
+            )
+            # Someone who is on no offer is a new wish, whatever time comes with them.
+            among = wanted or (
+                [] if heard.meant.pieces(field) and self._is_elsewhere(heard, field) else entries
+            )
+            slots = [
+                slot
+                for slot, entry in zip(slots, entries, strict=True)
+                if entry in among and entry not in refused
+            ]
+        return slots
+
+    def _is_elsewhere(self, heard: Heard, field: Field) -> bool:
+        everyone = self.directory.providers if field is Field.PROVIDER else self.directory.locations
+        return bool(heard.named([entry.name for entry in everyone], field))
 
     def prompt(self, attempt: Attempt) -> Phrase:
         prompt = super().prompt(attempt)
@@ -99,6 +119,7 @@ class SlotChoice(Choice[SlotAnswer]):
     def _describe(self, slots: Sequence[Slot], *, in_full: bool) -> Iterator[Phrase]:
         """A day is said at the first of its offers, and a provider at the last of theirs."""
         several_providers = len({slot.provider_id for slot in self.slots}) > 1
+        several_places = len({slot.location_id for slot in self.slots}) > 1
         for before, slot, after in zip([None, *slots], slots, [*slots[1:], None], strict=False):
             form = "day"
             if before and before.start.date() == slot.start.date():
@@ -110,6 +131,8 @@ class SlotChoice(Choice[SlotAnswer]):
                 offer = Phrase.of(
                     "offer.with", offer=offer, provider=self.directory.name_of(slot.provider_id)
                 )
+            if several_places and (in_full or after is None or after.location_id != slot.location_id):
+                offer = Phrase.of("offer.at", offer=offer, location=self.directory.name_of(slot.location_id))
             yield offer
 
 

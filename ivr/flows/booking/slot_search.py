@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
-from ivr.dialogue import Browse, Note, Option, Scope, Value
-from ivr.flows.booking.offers import STEERING, VIDEO_KEY, SlotChoice
+from ivr.dialogue import Browse, Note, Option, Scope, Value, YesNo
+from ivr.flows.booking.offers import BY_KEY, STEERING, VIDEO_KEY, SlotChoice
 from ivr.flows.booking.other_care import nothing_open
 from ivr.flows.booking.visit import Visit
 from ivr.flows.booking.wishes import When, said_back
@@ -13,7 +13,7 @@ from ivr.flows.questions.request import switch_to
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import Directory, Slot
 from ivr.services.rsi.operations import Browsing, FindSlots, Offers
-from speech.interpretation import Intent
+from speech.interpretation import Act, Intent
 from speech.values.when import Wish
 
 MOST_TAKEN = 4
@@ -41,7 +41,9 @@ class SlotSearch:
         offered = call.recall(LAST_OFFERED) or (old.start.replace(tzinfo=None) if old else None)
         self._wish = call.ask(When(offered=offered, moving=old is not None))
         self._search = FindSlots(
-            calendars=visit.calendars,
+            calendars=visit.calendars.every,
+            preferred=visit.calendars.preferred,
+            born=visit.proposal.born if call.setting.practice.has_age_rules else None,
             visit_type_id=visit.visit_type.id,
             procedure_id=visit.reason.id,
             wish=self._wish,
@@ -52,7 +54,7 @@ class SlotSearch:
         while True:
             offers = self._call.fetch(self._search.model_copy(update={"browsing": self._progress.browsing}))
             if not offers.slots:
-                self._start_again()
+                self._keep_looking(offers) if offers.cut_short else self._start_again()
                 continue
             answer = self._offer(offers)
             if isinstance(answer, Slot):
@@ -68,7 +70,7 @@ class SlotSearch:
             Browse.OTHER_DAY: {"passed_days": (*browsing.passed_days, *(moment.date() for moment in times))},
         }
         spread = len(away_from) > 1
-        self._browse(passed=(*browsing.passed, *times), spread=spread, **changes.get(way, {}))
+        self._browse(passed=(*browsing.passed, *times), spread=spread, looked_at=0, **changes.get(way, {}))
 
     def decline(self, slot: Slot, way: Browse) -> None:
         """A new wish forgets where the caller has steered, but not this."""
@@ -84,13 +86,15 @@ class SlotSearch:
         call, wish, declined = self._call, self._wish, self._call.recall(DECLINED) or []
         is_named = wish.exact and wish.time is not None
         slots = [slot for slot in offers.slots if is_named or slot.id not in declined] or offers.slots
-        fresh = self._progress.browsing == Browsing()
+        fresh = self._progress.browsing == Browsing(looked_at=self._progress.browsing.looked_at)
         if fresh and (left_out := said_back(wish, call.setting.today)):
             call.say("in_turn", sentences=left_out)
         on_the_dot = [slot for slot in slots if wish.exact and slot.start.time() == wish.time]
         if fresh and len(on_the_dot) == 1 and not offers.widened and len(wish.days) == 1:
             return on_the_dot[0]
-        if offers.widened:
+        if offers.cut_short:
+            call.say("widened_found" if offers.widened else "soonest_found")
+        elif offers.widened:
             call.say("widened" if fresh else "widened_further")
         elif fresh and wish.time and wish.exact and not on_the_dot:
             call.say("time_not_open", time=wish.time)
@@ -103,20 +107,29 @@ class SlotSearch:
             slots=slots,
             directory=self._directory,
             options=[Option(slot.id, "", slot) for slot in slots],
-            unlisted=[Option(way, "", way) for way in (*STEERING, Intent.TELEHEALTH)],
+            unlisted=[Option(way, "", way) for way in (*STEERING, *BY_KEY.values())],
         )
         answer = call.choose(question, about=(self._search, self._progress))
         if isinstance(answer, Intent):
             call.forget(question)
             switch_to(call, answer)
+        if isinstance(answer, Act):
+            call.forget(question)
+            self._visit.calendars.let_caller_choose(call)
         return answer
+
+    def _keep_looking(self, offers: Offers) -> None:
+        """The search spent its requests, so it is not known that there is nothing."""
+        if not self._call.ask(YesNo(key="confirm_keep_looking"), about=(self._search, offers.looked_at)):
+            to_desk(self._call)
+        self._browse(looked_at=offers.looked_at)
 
     def _start_again(self) -> None:
         """There is nothing more in the direction that the caller steered."""
         browsing = self._progress.browsing
-        if self._progress.ran_out or browsing == Browsing(gone=browsing.gone):
+        if self._progress.ran_out or browsing == Browsing(gone=browsing.gone, looked_at=browsing.looked_at):
             if not self._progress.ran_out:
-                self._visit.try_anyone(self._call)
+                self._visit.calendars.widen(self._call)
             nothing_open(self._call)
         self._call.say("no_other_times")
         self._keep(Progress(browsing=Browsing(gone=browsing.gone), ran_out=True))

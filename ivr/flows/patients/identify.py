@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from ivr.dialogue import Attempt, Heard, Note, Phrase, Scope, YesNo
-from ivr.flows.line import FOR_WHOM, NEW_PHONE, REGISTERED, SUBJECT, VERIFIED, Call
+from ivr.flows.line import FOR_WHOM, NEW_PHONE, REGISTERED, SUBJECT, VERIFIED, Call, is_for_another
 from ivr.flows.patients.resume import catch_up
 from ivr.flows.questions.fields import NO_OTHER_HALF, BirthDate, FullName, NamePart, PhoneNumber, Spelling
 from ivr.flows.staff.desk import to_desk
@@ -73,7 +73,9 @@ def _verify(call: Call) -> Patient:
     call.keep(SUBJECT, patient)
     call.assume(SEEN_BEFORE, True)
     call.say_once(
-        Scope.PATIENT, "verified_other" if call.recall(FOR_WHOM) else "verified", name=patient.first_name
+        Scope.PATIENT,
+        "verified_other" if is_for_another(call, patient) else "verified",
+        name=patient.first_name,
     )
     catch_up(call, patient)
     return patient

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 from ivr.dialogue import Attempt, Heard, Note, Question, Value, YesNo
 from ivr.flows.booking.wishes import wished_times
-from ivr.flows.line import FOR_WHOM, OPENINGS, READ_BACKS, VERIFIED, Call
+from ivr.flows.line import FOR_WHOM, OPENINGS, READ_BACKS, VERIFIED, Call, is_for_another
 from speech.interpretation import Act, Field, Name
 from speech.matching.name_matching import same_letters, sounds_like
-from speech.values.when import age_on
 
-ADULT_AGE = 18
 SAID_WHO = Note("the patient of this task is settled", bool)
 SELF = "self"
 SOMEONE = "someone"
@@ -45,11 +43,9 @@ class WhoFor(Question[PatientMention]):
             return (
                 PatientMention(who=SOMEONE, switched=True) if switched and not self._is_named(heard) else None
             )
-        # Once the times are being chosen, a relative may only be the one who drives.
-        is_sure = bool(
-            switched or meant.requests or not self.verified or heard.asked in (*OPENINGS, "reason")
-        )
-        if not is_sure and heard.answered and heard.asked not in READ_BACKS:
+        # In mid-task, a relative may only be the one who drives, or who noticed the mole.
+        is_sure = bool(switched or meant.requests or not self.verified or heard.asked in OPENINGS)
+        if not is_sure and heard.answered and heard.asked not in (*READ_BACKS, "reason"):
             return None
         return PatientMention(who=who, switched=switched or meant.does(Act.ALSO), is_sure=is_sure)
 
@@ -96,7 +92,7 @@ def check_same_patient(call: Call) -> None:
     patient = call.recall(VERIFIED)
     if call.recall(SAID_WHO):
         return
-    if patient and (call.recall(FOR_WHOM) or age_on(call.setting.today, patient.born) < ADULT_AGE):
+    if patient and is_for_another(call, patient):
         same = call.ask(YesNo(key="confirm_same_patient", values={"name": patient.first_name}))
         if not same:
             call.forget_patient()
@@ -107,4 +103,4 @@ def check_same_patient(call: Call) -> None:
 def mentions_details(heard: Heard, names: Sequence[str]) -> bool:
     """Whether the words name a provider, place, reason or time."""
     is_timed = wished_times(heard) or heard.meant.does(Act.SOONEST)
-    return bool(is_timed or heard.named(names))
+    return bool(is_timed or heard.named(names) or any(each.traits for each in heard.meant.mentions))

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ivr.dialogue import Attempt, Browse, Choice, Heard, Listening, Option, Partly, Phrase
-from ivr.flows.line import OPENINGS
 from ivr.services.rsi.models import Entry
 from speech.interpretation import Act, Field, Role
-from speech.matching.meaning import Meaning
 
 ANY = Entry(id="any", name="")
 NOT_LISTED = Entry(id="not listed", name="")
@@ -37,10 +35,12 @@ class DirectoryChoice(Choice[Entry]):
         page, _ = self._page(attempt)
         if heard.meant.does(*ANY_WILL_DO[self.field]):
             return self.indifferent(page)
-        return self.browse(Browse.MORE, page, attempt) if heard.meant.does(CHANGES[self.field]) else None
+        wants_others = heard.meant.does(CHANGES[self.field], Act.ASK_PROVIDERS)
+        return self.browse(Browse.MORE, page, attempt) if wants_others else None
 
     def overhear(self, heard: Heard, current: Entry | None) -> Entry | Partly | None:
         found = self.match(heard, [*self.options, *self.unlisted])
+        found = [option for option in found if option in self.options] or found
         if found and not any(option.value == current for option in found):
             return self.narrow(found)
         if found:
@@ -63,38 +63,16 @@ class DirectoryChoice(Choice[Entry]):
         return self.narrow([option for at, option in enumerate(named) if at not in refused]) or Partly()
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReasonChoice(DirectoryChoice):
-    """Callers describe what is wrong, and seldom know what the practice calls it."""
-
-    meaning: Meaning
-
-    def read(self, heard: Heard, attempt: Attempt) -> Entry | Partly | None:
-        return super().read(heard, attempt) or self._by_meaning(heard, asked=True)
-
-    def overhear(self, heard: Heard, current: Entry | None) -> Entry | Partly | None:
-        if current and heard.answered and heard.asked in ("when", "location", "provider"):
-            return None  # Another symptom, mentioned in passing, is no change of reason.
-        found = super().overhear(heard, current)
-        opening = current is None and heard.asked in (*OPENINGS, "existing_patient")
-        return found or (self._by_meaning(heard, asked=False) if opening else None)
-
-    def _by_meaning(self, heard: Heard, *, asked: bool) -> Entry | Partly | None:
-        names = [option.value.name for option in self.options]
-        words = ", ".join(heard.meant.pieces(Field.REASON))
-        found = self.meaning.reasons(words, names, heard.locale, asked=asked)
-        return self.narrow([self.options[at] for at in found])
-
-
 def directory_choice(
     key: str, field: Field, offered: Sequence[Entry], known: Sequence[Entry] = (), any_label: str = ""
 ) -> DirectoryChoice:
     more = "list.someone_else" if field is Field.PROVIDER else "list.something_else"
-    options = [Option(entry.id, entry.name, entry, entry.aliases) for entry in offered]
+
+    def option(entry: Entry) -> Option[Entry]:
+        return Option(entry.id, Phrase(f"name.{key}", {key: entry.name}), entry, (entry.name, *entry.aliases))
+
     listed = {entry.id for entry in offered}
-    unlisted = [
-        Option(entry.id, entry.name, entry, entry.aliases) for entry in known if entry.id not in listed
-    ]
+    options, unlisted = list(map(option, offered)), [option(each) for each in known if each.id not in listed]
     unlisted.append(Option(NOT_LISTED.id, Phrase.of(more), NOT_LISTED))
     if any_label:
         anything = Option(ANY.id, Phrase.of(f"list.{any_label}"), ANY)

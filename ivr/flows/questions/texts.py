@@ -53,7 +53,7 @@ def explain(call: Call, delivery: Delivery) -> None:
     call.say(f"text_{delivery.name.lower()}" if delivery.failed else "text_unknown")
 
 
-def offer_details(call: Call, patient: Patient, booked: Appointment) -> None:
+def offer_details(call: Call, patient: Patient, booked: Appointment, preparation: str) -> None:
     """The booking stands whatever happens here."""
     elsewhere = call.known(ELSEWHERE)
     reminding = is_worth_reminding(call, booked)
@@ -61,7 +61,8 @@ def offer_details(call: Call, patient: Patient, booked: Appointment) -> None:
     if not (elsewhere or call.ask(question)):
         return
     body = call.word(
-        "text.booked",
+        "text.booked_with_preparation" if preparation else "text.booked",
+        preparation=preparation,
         practice=call.setting.practice.name,
         name=patient.first_name,
         provider=booked.provider_name,

@@ -9,9 +9,9 @@ from ivr.flows.line import OPENINGS, VERIFIED, Call
 from ivr.services.staff.operations import Concern, TellStaff
 from speech.interpretation import Act
 
-GENERAL = "general"
+GENERAL, REFILLS, RUNNING_LATE = "general", "refills", "running late"
 TOPICS = {
-    Act.REFILL: "refills",
+    Act.REFILL: REFILLS,
     Act.RESULTS: "results",
     Act.BILLING: "billing",
     Act.REFUND: "billing",
@@ -72,7 +72,8 @@ def topic_of(call: Call, said: Sequence[Heard]) -> str:
     """What a request for staff is about. The practice's own routes come first."""
     own = (topic for heard in said for topic in heard.meant.topics if topic in call.setting.practice.routes)
     usual = (topic for heard in said for act, topic in TOPICS.items() if heard.meant.does(act))
-    return next(own, None) or next(usual, GENERAL)
+    is_late = any(heard.meant.does(Act.LATE) and not heard.meant.does(Act.PERSON) for heard in said)
+    return RUNNING_LATE if is_late else next(own, None) or next(usual, GENERAL)
 
 
 def give_up(call: Call, failed: Failed) -> NoReturn:

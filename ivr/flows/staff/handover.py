@@ -9,8 +9,8 @@ from ivr.flows.line import NEXT_REQUEST, Call, Outcome, emergency_number
 from ivr.flows.patients.identify import NAME
 from ivr.flows.questions.request import current_request
 from ivr.flows.staff.briefing import may_ring, ring
-from ivr.flows.staff.desk import Handover
-from ivr.flows.staff.message import OFFER, is_message, take_message
+from ivr.flows.staff.desk import RUNNING_LATE, TOPICS, Handover
+from ivr.flows.staff.message import OFFER, is_message, note_lateness, take_message
 from speech.interpretation import Act, Intent, Name
 
 
@@ -68,14 +68,24 @@ def hand_over(call: Call, handover: Handover) -> NoReturn:
     # Read once and sealed, so that nothing said in a message is taken for a correction.
     name, wanted = call.known(NAME), current_request(call)
     call.seal()
+    if handover.topic == RUNNING_LATE and handover.desk_is_open:
+        note_lateness(call, handover, name)
+        _move_on(call, handover)
     if handover.desk_is_open:
-        number = practice.routes.get(handover.topic, practice.transfer_number)
         if not handover.wants_to_leave_message:
-            _put_through(call, number, "transferring", handover, name, wanted)
+            number = practice.routes.get(handover.topic, call.setting.desk_number)
+            _put_through(call, number, _announcement(call, handover.topic), handover, name, wanted)
     else:
         _after_hours(call, handover, name, wanted)
     take_message(call, handover, name, wanted)
     _move_on(call, handover)
+
+
+def _announcement(call: Call, topic: str) -> Phrase:
+    if topic not in call.setting.practice.routes:
+        return Phrase.of("say.transferring")
+    route = Phrase.of(f"route.{topic}") if topic in TOPICS.values() else Phrase.of("route.other", topic=topic)
+    return Phrase.of("say.transferring_to", route=route)
 
 
 def _move_on(call: Call, handover: Handover) -> NoReturn:
@@ -90,7 +100,7 @@ def _after_hours(call: Call, handover: Handover, name: Name | None, wanted: Inte
     """Returns when the caller is to leave a message."""
     line, on_call = call.setting, call.setting.practice.on_call_number
     opens = handover.desk_opens
-    call.say("closed_until", opens=opens) if opens and line.practice.hours else call.say("closed")
+    call.say("closed_until", opens=opens) if opens and line.desk_has_hours else call.say("closed")
     question = AfterHours(
         key=OFFER,
         on_call=on_call is not None,
@@ -107,15 +117,15 @@ def _after_hours(call: Call, handover: Handover, name: Name | None, wanted: Inte
             call.say("self_service")
         _move_on(call, handover)
     if choice is Option.ON_CALL and on_call:
-        _put_through(call, on_call, "transferring_on_call", handover, name, wanted)
+        _put_through(call, on_call, Phrase.of("say.transferring_on_call"), handover, name, wanted)
 
 
 def _put_through(
-    call: Call, number: str, words: str, handover: Handover, name: Name | None, wanted: Intent | None
+    call: Call, number: str, words: Phrase, handover: Handover, name: Name | None, wanted: Intent | None
 ) -> None:
     """Returns when nobody has taken the call."""
     if may_ring(call, number):
-        call.say(words)
+        call.say("in_turn", sentences=[words])
         call.mark(Outcome.TRANSFERRED)
         if ring(call, number, handover.words, name=name, wanted=wanted):
             call.hang_up()

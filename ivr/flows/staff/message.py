@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ivr.dialogue import Attempt, Heard, Listening, Manner, Note, Phrase, Question, Value, YesNo
 from ivr.flows.line import VERIFIED, Call, Outcome
 from ivr.flows.questions.fields import NamePart, PhoneNumber
-from ivr.flows.staff.desk import GENERAL, HANDOVER, Handover, staff_task, topic_of
+from ivr.flows.staff.desk import GENERAL, HANDOVER, REFILLS, RUNNING_LATE, Handover, staff_task, topic_of
 from ivr.services.staff.operations import Concern, LeaveMessage
-from speech.interpretation import Act, Intent, Name
+from speech.interpretation import Act, Field, Intent, Name
 from speech.keypad import keyed_extension, with_extension
 
 OFFER = "confirm_message"
@@ -65,6 +65,20 @@ class MoreOfMessage(Message):
         )
 
 
+@dataclass(frozen=True, kw_only=True)
+class RefillDetail(Question[str]):
+    answer_type = str
+    shares_answer = False
+
+    field: Field
+
+    def read(self, heard: Heard, attempt: Attempt) -> str:
+        return self.overhear(heard, None) or heard.text
+
+    def overhear(self, heard: Heard, current: str | None) -> str | None:
+        return None if current else " ".join(heard.meant.pieces(self.field)) or None
+
+
 DICTATION = Listening(wait=7, pause=4)
 MESSAGE = Message(key="message", listening=DICTATION, tries=2, otherwise="")
 EXTENSION = Note("extension", str)
@@ -101,6 +115,12 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
     call.mark(Outcome.MESSAGE)
     for words in _dictated(call):  # noqa: B007 (so_far reads it)
         call.pledge(so_far())
+    if so_far().topic == REFILLS:
+        for field in (Field.MEDICINE, Field.PHARMACY):
+            question = RefillDetail(key=MESSAGE.key, wording=field, field=field, tries=1, otherwise="")
+            if not set((detail := call.ask(question)).split()) <= set(words.split()):
+                words = f"{words}\n{field.title()}: {detail}".strip()
+                call.pledge(so_far())
     if not verified and not (name and name.first and name.last):
         name = call.ask(CALLER_NAME)
         call.pledge(so_far())
@@ -111,10 +131,27 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
     call.withdraw(LeaveMessage)
     if message.phone is None:
         call.announce("message_no_number")
-    elif handover.desk_is_open or not (handover.desk_opens and call.setting.practice.hours):
+    elif handover.desk_is_open or not (handover.desk_opens and call.setting.desk_has_hours):
         call.announce("message_taken" if handover.desk_is_open else "message_taken_closed")
     else:
         call.announce("message_taken_until", opens=handover.desk_opens)
+
+
+def note_lateness(call: Call, handover: Handover, name: Name | None) -> None:
+    """Someone on their way has no time for a queue, and needs no call back."""
+
+    def note() -> LeaveMessage:
+        task = staff_task(call, Concern.MESSAGE, handover.words).model_dump()
+        known = {"name": str(name) if name and not name.first.isdigit() else None, "topic": RUNNING_LATE}
+        return LeaveMessage.model_validate({**task, **known, "number": call.task_id})
+
+    call.pledge(note())
+    call.mark(Outcome.MESSAGE)
+    if not call.recall(VERIFIED) and not (name and name.first and name.last):
+        name = call.ask(CALLER_NAME)
+    call.post(note())
+    call.withdraw(LeaveMessage)
+    call.announce("late_noted")
 
 
 def notice_extension(call: Call, heard: Heard) -> bool:

@@ -94,7 +94,10 @@ def _go_through_session(call: Call, restarts: int) -> str:
     phone = _reachable_phone(call, channels)
     need = call.ask(questions.Need(key="need"))
     context, quote = _get_quote(call, restarts)
-    session = context.session
+    session, zone = (
+        context.session,
+        call.fetch(doctorsa.FindZone(city=context.city, country=call.ask(COUNTRY))),
+    )
     call.fetch(doctorsa.SelectSlot(session=session, minutes=_choose_time(call, quote)))
     _submit_need(call, session, need)
 
@@ -112,7 +115,7 @@ def _go_through_session(call: Call, restarts: int) -> str:
         phone=verification.phone,
         by_whatsapp=verification.contact.channel is Channel.WHATSAPP,
         locale=call.locale,
-        timezone=quote.timezone or call.setting.practice.timezone.key,
+        timezone=zone or quote.timezone or call.setting.practice.timezone.key,
         emergency_number=emergency_number(call),
     )
     return verification.complete(visit)

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Annotated
 
 import uvicorn
@@ -24,9 +25,13 @@ STAFF, PASSWORD = "demo", "front desk demo"
 Words = Annotated[str, Body(embed=True, max_length=2000)]
 
 
-async def serve_demo(listener: socket.socket, announce: Callable[[str], None]) -> None:
+async def serve_demo(
+    listener: socket.socket,
+    announce: Callable[[str], None],
+    world_at: Callable[[str], AbstractAsyncContextManager[World]] = world_to_try,
+) -> None:
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    async with world_to_try(url) as world:
+    async with world_at(url) as world:
         await Accounts(world.runtime.database).add(STAFF, PASSWORD)
         server = uvicorn.Server(uvicorn.Config(demo_app(world), log_config=None, access_log=False))
         announce(url)

@@ -5,9 +5,10 @@ from typing import Any
 
 from sqlalchemy import func, select
 
+from ivr.config.section import setting_name
 from ivr.sandbox.demo.phone import Phone
+from ivr.sandbox.rehearsal import Mirror
 from ivr.sandbox.rsi import Fault
-from ivr.sandbox.rsi.seed import ZONE
 from ivr.sandbox.world import LINE_NUMBER, World
 from ivr.services.reminders.operations import Remind
 from ivr.storage.tables import jobs
@@ -27,6 +28,7 @@ class Stage:
         self.phone = Phone(world)
         self._world = world
         self._switches: set[Switch] = set()
+        self._usual = dict(world.practice)
 
     async def switch(self, switch: Switch, on: bool) -> None:
         self._switches = self._still_on() | {switch} if on else self._still_on() - {switch}
@@ -66,7 +68,9 @@ class Stage:
         world, call = self._world, self.phone.call
         gather = call.gather if call else None
         return {
-            "now": f"{world.clock().astimezone(ZONE):%a %b %d, %H:%M}",
+            "now": f"{world.clock().astimezone(world.runtime.practice.timezone):%a %b %d, %H:%M}",
+            "practice": world.runtime.practice.name,
+            "is_rehearsal": isinstance(world.rsi, Mirror),
             "call": call and call.sid,
             "connected": self.phone.is_connected,
             "ringing": bool(call and call.dialing),
@@ -83,7 +87,7 @@ class Stage:
             ],
             "calendar": [
                 {
-                    "when": f"{visit.start.astimezone(ZONE):%a %b %d, %H:%M}",
+                    "when": f"{visit.start.astimezone(world.runtime.practice.timezone):%a %b %d, %H:%M}",
                     "who": f"{visit.patient.first_name} {visit.patient.last_name}",
                     "what": f"{visit.procedure.name} with {visit.provider.name}",
                     "status": visit.status,
@@ -110,7 +114,10 @@ class Stage:
 
     async def _set_hours(self) -> None:
         world = self._world
-        closed = {"hours": "Mon-Fri 8am-5pm", "holidays": [world.clock().astimezone(ZONE).date()]}
-        others = {key: value for key, value in world.practice.items() if key not in closed}
-        world.practice = others | closed if Switch.AFTER_HOURS in self._switches else others
+        closed = {
+            "hours": "Mon-Fri 8am-5pm",
+            "holidays": [world.clock().astimezone(world.runtime.practice.timezone).date()],
+        }
+        others = {key: value for key, value in self._usual.items() if setting_name(key) not in closed}
+        world.practice = others | closed if Switch.AFTER_HOURS in self._switches else self._usual
         await world.restart()

@@ -11,58 +11,58 @@ from ivr.sandbox.rsi.records import Location, Procedure, Provider, VisitType
 _DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 
 
-def locations(_: Practice, call: Call) -> Json:
-    return page(map(_location, seed.LOCATIONS), call.query)
+def locations(practice: Practice, call: Call) -> Json:
+    return page(map(_location, practice.locations), call.query)
 
 
-def location(_: Practice, call: Call) -> Json:
-    found = find(seed.LOCATIONS, call.id)
+def location(practice: Practice, call: Call) -> Json:
+    found = find(practice.locations, call.id)
     return _location(found) | {"hours": _hours(seed.WEEKDAYS), "fax": found.fax}
 
 
-def providers(_: Practice, call: Call) -> Json:
-    found = list(seed.PROVIDERS)
+def providers(practice: Practice, call: Call) -> Json:
+    found = list(practice.providers)
     if "locationId" in call.query:
-        place = find(seed.LOCATIONS, call.query.text("locationId"))
-        found = [each for each in found if place in _places(each)]
+        place = find(practice.locations, call.query.text("locationId"))
+        found = [each for each in found if place in _places(practice, each)]
     return page((_named(each) | {"npi": each.npi} for each in found), call.query)
 
 
-def provider(_: Practice, call: Call) -> Json:
-    found = find(seed.PROVIDERS, call.id)
-    places = [_location(place) for place in _places(found)]
+def provider(practice: Practice, call: Call) -> Json:
+    found = find(practice.providers, call.id)
+    places = [_location(place) for place in _places(practice, found)]
     return _named(found) | {"npi": found.npi, "credentials": found.credentials, "locations": places}
 
 
-def business_hours(_: Practice, call: Call) -> Json:
+def business_hours(practice: Practice, call: Call) -> Json:
     items = [
         {
             "locationId": place.id,
             "locationName": place.name,
             "hours": _hours(day for day, where in each.locations.items() if where is place),
         }
-        for each in seed.PROVIDERS
+        for each in practice.providers
         if each.id == call.id
-        for place in _places(each)
+        for place in _places(practice, each)
     ]
     return {"items": items}
 
 
-def visit_types(_: Practice, call: Call) -> Json:
-    return page(map(_named, seed.VISIT_TYPES), call.query)
+def visit_types(practice: Practice, call: Call) -> Json:
+    return page(map(_named, practice.visit_types), call.query)
 
 
-def visit_type_procedures(_: Practice, call: Call) -> Json:
-    found = [kind for kind in seed.VISIT_TYPES if kind.id == call.id]
+def visit_type_procedures(practice: Practice, call: Call) -> Json:
+    found = [kind for kind in practice.visit_types if kind.id == call.id]
     return {"items": [_named(each) for kind in found for each in kind.procedures]}
 
 
-def procedures(_: Practice, call: Call) -> Json:
-    return page(map(_named, seed.PROCEDURES), call.query)
+def procedures(practice: Practice, call: Call) -> Json:
+    return page(map(_named, practice.procedures), call.query)
 
 
-def procedure(_: Practice, call: Call) -> Json:
-    found = find(seed.PROCEDURES, call.id)
+def procedure(practice: Practice, call: Call) -> Json:
+    found = find(practice.procedures, call.id)
     return _named(found) | {"category": found.category, "requireInsurance": found.requires_insurance}
 
 
@@ -74,8 +74,8 @@ def _location(place: Location) -> Json:
     return _named(place) | {"address": asdict(place.address)}
 
 
-def _places(whose: Provider) -> list[Location]:
-    return [place for place in seed.LOCATIONS if place in whose.locations.values()]
+def _places(practice: Practice, whose: Provider) -> list[Location]:
+    return [place for place in practice.locations if place in whose.locations.values()]
 
 
 def _hours(weekdays: Iterable[int]) -> list[Json]:

@@ -2,7 +2,6 @@
 
 from datetime import date
 
-from ivr.sandbox.rsi import seed
 from ivr.sandbox.rsi.practice import Practice
 from ivr.sandbox.rsi.protocol import Call, Fields, Json, Problem, Write, digits, find, page
 from ivr.sandbox.rsi.records import Address, Patient
@@ -57,7 +56,7 @@ def create(practice: Practice, call: Call) -> Write:
     first, last, born = body.text("firstName"), body.text("lastName"), body.day("dateOfBirth")
     phone, email, address = _contact(body)
     if "providerId" in body:
-        find(seed.PROVIDERS, body.text("providerId"))
+        find(practice.providers, body.text("providerId"))
 
     def execute() -> Json:
         return {"patientId": practice.add_patient(first, last, born, phone, email, address).id}

@@ -1,6 +1,6 @@
 """The practice's patients, appointments and calendar, apart from any HTTP."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from enum import Enum, auto
 from itertools import count
@@ -34,6 +34,9 @@ class Practice:
     """A naive datetime given to any method is the practice's wall time."""
 
     def __init__(self, clock: Clock) -> None:
+        self.locations: Sequence[Location] = seed.LOCATIONS
+        self.providers: Sequence[Provider] = seed.PROVIDERS
+        self.visit_types: Sequence[VisitType] = seed.VISIT_TYPES
         self.patients: list[Patient] = []
         self.appointments: list[Appointment] = []
         self.slot_labels = SlotLabels.AS_SEARCHED
@@ -47,6 +50,10 @@ class Practice:
     @property
     def now(self) -> datetime:
         return self._clock().astimezone(seed.ZONE)
+
+    @property
+    def procedures(self) -> list[Procedure]:
+        return list(dict.fromkeys(each for kind in self.visit_types for each in kind.procedures))
 
     def patient(self, first: str, last: str) -> Patient:
         for patient in self.patients:
@@ -77,9 +84,9 @@ class Practice:
         procedure_name: str | None = None,
         visit_type_name: str = "Established Patient",
     ) -> Appointment:
-        provider, start = _provider(provider_name), _local(start)
-        procedures = {procedure.name: procedure for procedure in seed.PROCEDURES}
-        visit_types = {visit_type.name: visit_type for visit_type in seed.VISIT_TYPES}
+        provider, start = self._provider(provider_name), _local(start)
+        procedures = {procedure.name: procedure for procedure in self.procedures}
+        visit_types = {visit_type.name: visit_type for visit_type in self.visit_types}
         appointment = Appointment(
             id=opaque_id("apt", next(self._serials)),
             patient=patient,
@@ -99,10 +106,10 @@ class Practice:
 
     def take_slot(self, provider_name: str, start: datetime) -> None:
         """Someone else books it."""
-        self._taken.add((_provider(provider_name).id, _local(start)))
+        self._taken.add((self._provider(provider_name).id, _local(start)))
 
     def close_calendar(self, first_day: date, last_day: date, provider_name: str | None = None) -> None:
-        self._closures.append((first_day, last_day, _provider(provider_name) if provider_name else None))
+        self._closures.append((first_day, last_day, self._provider(provider_name) if provider_name else None))
 
     def is_open(self, slot: Slot) -> bool:
         provider, start, now = slot.provider, slot.start, self.now
@@ -131,6 +138,9 @@ class Practice:
         self.offered_slots |= open_slots
         return list(open_slots.values())
 
+    def _provider(self, name: str) -> Provider:
+        return next(provider for provider in self.providers if provider.name == name)
+
     def _seed(self) -> None:
         today = self.now.date()
         for number, (first, last, born, phone, address) in enumerate(seed.PATIENTS, start=1):
@@ -147,10 +157,6 @@ class Practice:
 
 def days(first: date, last: date) -> Iterator[date]:
     return (first + timedelta(days=offset) for offset in range((last - first).days + 1))
-
-
-def _provider(name: str) -> Provider:
-    return {provider.name: provider for provider in seed.PROVIDERS}[name]
 
 
 def _local(moment: datetime) -> datetime:

@@ -2,7 +2,6 @@
 
 from datetime import date, timedelta
 
-from ivr.sandbox.rsi import seed
 from ivr.sandbox.rsi.practice import Practice, SlotLabels, days
 from ivr.sandbox.rsi.protocol import Call, Json, Problem, Write, find, page
 from ivr.sandbox.rsi.records import VISIT_LENGTH, Appointment, Slot
@@ -18,10 +17,10 @@ def search_slots(practice: Practice, call: Call) -> Json:
     if not timedelta() <= last - first <= MAX_WINDOW:
         raise query.invalid("to", "window")
     wanted = (
-        find(seed.PROVIDERS, ids["providerId"]),
-        find(seed.LOCATIONS, ids["locationId"]),
-        find(seed.VISIT_TYPES, ids["visitTypeId"]),
-        find(seed.PROCEDURES, ids["procedureId"]),
+        find(practice.providers, ids["providerId"]),
+        find(practice.locations, ids["locationId"]),
+        find(practice.visit_types, ids["visitTypeId"]),
+        find(practice.procedures, ids["procedureId"]),
     )
     slots = (slot for day in days(first, last) for slot in practice.offer_slots(*wanted, day))
     return page((_times(slot) | ids for slot in slots), query)
@@ -36,7 +35,7 @@ def get_slot(practice: Practice, call: Call) -> Json:
         case SlotLabels.ABSENT:
             detail |= {"visitTypeId": None, "visitType": None, "reason": None}
         case SlotLabels.DIFFERENT:
-            other = next(kind for kind in seed.VISIT_TYPES if kind is not slot.visit_type)
+            other = next(kind for kind in practice.visit_types if kind is not slot.visit_type)
             detail |= {"visitTypeId": other.id, "visitType": other.name, "reason": "General Consult"}
     return detail
 
@@ -75,6 +74,7 @@ def book(practice: Practice, call: Call) -> Write:
             procedure_name=slot.procedure.name,
             visit_type_name=slot.visit_type.name,
         )
+        appointment.start, appointment.location = slot.start, slot.location
         return {"appointmentId": appointment.id}
 
     return Write(call.body.values, execute)

@@ -1,5 +1,6 @@
 """The steps of a Doctorsa session, up to the payment link."""
 
+import asyncio
 import math
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -14,6 +15,7 @@ from ivr.services.doctorsa.visits import Visits
 from ivr.services.jobs import Handlers, Job
 from ivr.storage.tallies import Tallies
 from speech.text.speakable import speakable
+from speech.values.addresses import zone_of_city
 from speech.values.codes import Channel
 
 BOOKABLE_MINUTES = (20, 30, 40, 60)
@@ -37,6 +39,7 @@ class Booking:
             ops.SubmitNeed: self._submit_need,
             ops.SetContact: self._set_contact,
             ops.SetPatient: self._set_patient,
+            ops.FindZone: self._zone,
             ops.SendCode: self._send_code,
             ops.CheckCode: self._check_code,
         }
@@ -65,6 +68,9 @@ class Booking:
         return Quote(
             price=(reply.price_amount, reply.price_currency), minutes=minutes, timezone=reply.patient_timezone
         )
+
+    async def _zone(self, find: ops.FindZone, _job: Job) -> str | None:
+        return await asyncio.to_thread(zone_of_city, find.city, find.country)
 
     async def _select_slot(self, select: ops.SelectSlot, _job: Job) -> None:
         await self._client.session(select.session).select_slot(select.minutes)

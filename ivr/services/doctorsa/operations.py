@@ -61,6 +61,15 @@ class GetQuote(Operation[Quote | Rejection]):
     language: str
 
 
+class FindZone(Operation[str | None]):
+    """Doctorsa gives one zone for a whole country."""
+
+    kind = "doctorsa.zone"
+
+    city: str
+    country: str
+
+
 class SelectSlot(Operation[None]):
     kind = "doctorsa.slot"
     replaces_earlier = True

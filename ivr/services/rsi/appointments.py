@@ -1,5 +1,7 @@
 """Reading, booking, cancelling and confirming a patient's appointments."""
 
+from datetime import timedelta
+
 from ivr.clock import Clock
 from ivr.config.practice import Practice
 from ivr.services.jobs import Handlers, Job
@@ -8,7 +10,16 @@ from ivr.services.rsi.client import RsiClient, path
 from ivr.services.rsi.connection import Json
 from ivr.services.rsi.errors import Code, RsiError
 from ivr.services.rsi.models import Appointment
-from ivr.services.rsi.operations import Book, Booking, Cancel, Change, ConfirmAttendance, Upcoming, WatchMove
+from ivr.services.rsi.operations import (
+    Book,
+    Booking,
+    Cancel,
+    Change,
+    ConfirmAttendance,
+    KeptVisits,
+    Upcoming,
+    WatchMove,
+)
 from ivr.services.rsi.two_phase import Write
 from ivr.services.rsi.writes import Procedure
 from ivr.services.staff.operations import Concern, TellStaff
@@ -16,6 +27,8 @@ from ivr.storage.messages import MessageStore
 from ivr.wording import in_words
 
 STATUS_AFTER = {"cancel": "cancelled", "confirm": "confirmed"}
+LONGEST_HISTORY = timedelta(days=20 * 365)
+MOST_KEPT_VISITS = 20
 
 
 class Appointments:
@@ -27,7 +40,7 @@ class Appointments:
 
     @property
     def handlers(self) -> Handlers:
-        return {Upcoming: self._upcoming, WatchMove: self._watch_move}
+        return {Upcoming: self._upcoming, KeptVisits: self._kept, WatchMove: self._watch_move}
 
     @property
     def procedures(self) -> dict[type[Change], Procedure]:
@@ -41,6 +54,14 @@ class Appointments:
     async def _upcoming(self, upcoming: Upcoming, _job: Job) -> list[Appointment]:
         now = self._clock()
         return [visit for visit in await self._client.appointments(upcoming.patient_id) if visit.start > now]
+
+    async def _kept(self, history: KeptVisits, _job: Job) -> list[Appointment]:
+        now = self._clock()
+        today = self._practice.wall_clock(now).date()
+        visits = await self._client.appointments_between(history.patient_id, today - LONGEST_HISTORY, today)
+        return [visit for visit in reversed(visits) if visit.was_kept and visit.start < now][
+            :MOST_KEPT_VISITS
+        ]
 
     async def _was_booked(self, book: Book) -> Json | None:
         visits = await self._client.appointments(book.patient.id, book.slot.start.date())

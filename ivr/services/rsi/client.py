@@ -1,5 +1,6 @@
 """RSI's reads, typed."""
 
+from collections.abc import AsyncGenerator
 from datetime import date, datetime, timedelta, tzinfo
 from typing import TypeVar
 from urllib.parse import quote
@@ -70,10 +71,12 @@ class RsiClient:
         procedure_id: str,
         first: date,
         last: date,
-    ) -> list[Slot]:
+    ) -> AsyncGenerator[tuple[list[Slot], bool], None]:
+        """Each page, and whether there are more."""
         where = {"providerId": provider_id, "locationId": location_id}
         query = {**where, "visitTypeId": visit_type_id, "procedureId": procedure_id, **_between(first, last)}
-        return [self._timed(Slot, where | item) for item in await self.connection.pages("/api/slots", query)]
+        async for page, has_more in self.connection.page_by_page("/api/slots", query):
+            yield [self._timed(Slot, where | item) for item in page], has_more
 
     async def slot(self, slot_id: str) -> SlotDetail | None:
         found = await self._if_found("GET", path("slots", slot_id))
@@ -83,9 +86,15 @@ class RsiClient:
         """The appointments that still stand, in order: upcoming ones, or those around one day."""
         # A day either side, since the contract does not say in which zone a day begins.
         days = _between(on - ONE_DAY, on + ONE_DAY) if on else {}
+        return [visit for visit in await self._appointments(patient_id, days) if visit.stands]
+
+    async def appointments_between(self, patient_id: str, first: date, last: date) -> list[Appointment]:
+        """Of every status, in order."""
+        return await self._appointments(patient_id, _between(first, last))
+
+    async def _appointments(self, patient_id: str, days: Json) -> list[Appointment]:
         items = await self.connection.pages("/api/appointments", {"patientId": patient_id, **days})
-        found = (self._timed(Appointment, item) for item in items)
-        return sorted((visit for visit in found if visit.stands), key=lambda visit: visit.start)
+        return sorted((self._timed(Appointment, item) for item in items), key=lambda visit: visit.start)
 
     def _timed(self, kind: type[T], item: Json) -> T:
         resource = kind.model_validate(item)

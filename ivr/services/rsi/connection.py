@@ -1,6 +1,7 @@
 """Authenticated requests to RSI: the token, errors, retries of reads, and paging."""
 
 import asyncio
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Self
@@ -76,19 +77,27 @@ class Connection:
 
     async def pages(self, path: str, query: Json | None = None) -> list[Json]:
         """Every item of a collection, once each and in no order."""
-        items: dict[str, Json] = {}
+        return [item async for page, _ in self.page_by_page(path, query) for item in page]
+
+    async def page_by_page(
+        self, path: str, query: Json | None = None
+    ) -> AsyncGenerator[tuple[list[Json], bool], None]:
+        """Each page's new items, and whether there are more."""
+        seen: set[str] = set()
         cursors: list[str] = []
         while len(cursors) < MOST_PAGES:
             paging: Json = {"limit": PAGE_SIZE, "cursor": cursors[-1]} if cursors else {"limit": PAGE_SIZE}
             page = await self.retrying("GET", path, query={**(query or {}), **paging})
-            known = len(items)
-            items |= {item.get("id") or repr(item): item for item in page.get("items", [])}
+            items = {item.get("id") or repr(item): item for item in page.get("items", [])}
+            new = [item for key, item in items.items() if key not in seen]
+            seen.update(items)
             # A bad cursor silently starts again from the first page.
-            restarted = page.get("nextCursor") in cursors or (page.get("items") and len(items) == known)
-            if restarted or not page.get("nextCursor"):
+            restarted = page.get("nextCursor") in cursors or (items and not new)
+            has_more = bool(page.get("nextCursor") and not restarted)
+            yield new, has_more
+            if not has_more:
                 break
             cursors.append(page["nextCursor"])
-        return list(items.values())
 
     async def _access_token(self, refused: str | None = None) -> str:
         async with self._renewing:

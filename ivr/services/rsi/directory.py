@@ -1,16 +1,17 @@
 """The practice's directory, briefly cached, since every call needs all of it."""
 
 import asyncio
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import TypeVar
 
 from ivr.clock import Clock
+from ivr.config.catalogue import Booked, Named
 from ivr.config.practice import Practice
 from ivr.services.jobs import Handlers, Job
 from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.models import Ability, Directory, Entry, Provider, VisitType
 from ivr.services.rsi.operations import LoadDirectory
-from speech.text.words import plain
 
 E = TypeVar("E", bound=Entry)
 
@@ -21,7 +22,7 @@ class DirectoryCache:
     def __init__(self, client: RsiClient, practice: Practice, clock: Clock) -> None:
         self.latest: Directory | None = None
         self._client = client
-        self._aliases = practice.aliases
+        self._practice = practice
         self._clock = clock
         self._loading: asyncio.Task[Directory] | None = None
         self._fresh_until: datetime | None = None
@@ -42,37 +43,56 @@ class DirectoryCache:
         return await self.current()
 
     async def _load(self) -> Directory:
-        directory = Directory(scopes=tuple(await self._client.capabilities()))
-        if directory.allows(Ability.READ_DIRECTORY):
-            directory = await self._with_entries(directory.scopes)
+        directory = _as_catalogued(await read_directory(self._client), self._practice)
         self.latest, self._fresh_until = directory, self._clock() + FRESH_FOR
         return directory
 
-    async def _with_entries(self, scopes: tuple[str, ...]) -> Directory:
-        client = self._client
-        locations, visit_types = await asyncio.gather(client.locations(), client.visit_types())
-        rosters, procedures = await asyncio.gather(
-            asyncio.gather(*(client.providers(location.id) for location in locations)),
-            asyncio.gather(*(client.procedures(visit_type.id) for visit_type in visit_types)),
-        )
-        works_at: dict[tuple[str, str], list[str]] = {}
-        for location, roster in zip(locations, rosters, strict=True):
-            for provider in roster:
-                works_at.setdefault((provider.name, provider.id), []).append(location.id)
-        return Directory(
-            scopes=scopes,
-            locations=tuple(map(self._with_aliases, locations)),
-            providers=tuple(
-                self._with_aliases(Provider(id=provider_id, name=name, location_ids=tuple(location_ids)))
-                for (name, provider_id), location_ids in sorted(works_at.items())
-            ),
-            visit_types=tuple(
-                VisitType(
-                    id=visit_type.id, name=visit_type.name, procedures=tuple(map(self._with_aliases, offered))
-                )
-                for visit_type, offered in zip(visit_types, procedures, strict=True)
-            ),
-        )
 
-    def _with_aliases(self, entry: E) -> E:
-        return entry.model_copy(update={"aliases": self._aliases.get(plain(entry.name), ())})
+async def read_directory(client: RsiClient) -> Directory:
+    """All of it, as RSI has it."""
+    bare = Directory(scopes=tuple(await client.capabilities()))
+    if not bare.allows(Ability.READ_DIRECTORY):
+        return bare
+    locations, visit_types = await asyncio.gather(client.locations(), client.visit_types())
+    rosters, procedures = await asyncio.gather(
+        asyncio.gather(*(client.providers(location.id) for location in locations)),
+        asyncio.gather(*(client.procedures(visit_type.id) for visit_type in visit_types)),
+    )
+    works_at: dict[tuple[str, str], list[str]] = {}
+    for location, roster in zip(locations, rosters, strict=True):
+        for provider in roster:
+            works_at.setdefault((provider.name, provider.id), []).append(location.id)
+    return Directory(
+        scopes=bare.scopes,
+        locations=tuple(locations),
+        providers=tuple(
+            Provider(id=provider_id, name=name, location_ids=tuple(location_ids))
+            for (name, provider_id), location_ids in sorted(works_at.items())
+        ),
+        visit_types=tuple(
+            VisitType(id=visit_type.id, name=visit_type.name, procedures=tuple(offered))
+            for visit_type, offered in zip(visit_types, procedures, strict=True)
+        ),
+    )
+
+
+def _as_catalogued(directory: Directory, practice: Practice) -> Directory:
+    """With the practice's own names, and without its hidden reasons."""
+
+    def named(entries: Iterable[E], rules: Callable[[str], Named]) -> tuple[E, ...]:
+        aliases = (
+            (each, (*rules(each.name).other_names, *practice.aliases.get(each.plain_name, ())))
+            for each in entries
+        )
+        return tuple(each.model_copy(update={"aliases": names}) for each, names in aliases)
+
+    def shown(kind: VisitType) -> VisitType:
+        reasons = (each for each in kind.procedures if practice.reason(each.name).book is not Booked.HIDDEN)
+        return kind.model_copy(update={"procedures": named(reasons, practice.reason)})
+
+    return Directory(
+        scopes=directory.scopes,
+        locations=named(directory.locations, practice.location),
+        providers=named(directory.providers, practice.provider),
+        visit_types=tuple(map(shown, directory.visit_types)),
+    )

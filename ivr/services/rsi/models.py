@@ -1,11 +1,13 @@
 """RSI's resources, with only the fields that the line uses. Ids are opaque; absent fields are normal."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 
 from pydantic import ConfigDict
 from pydantic.alias_generators import to_camel
 
+from ivr.config.practice import Practice
 from ivr.dialogue import Phrase, Value
 from speech.text.words import any_of, plain
 from speech.values.names import Name
@@ -82,6 +84,10 @@ class VisitType(Entry):
         return _FOR_RETURNING.search(self.plain_name) is not None and not self.is_for_new_patients
 
 
+Calendar = tuple[str, str]
+"""A provider's id and a location's."""
+
+
 class Directory(Value):
     scopes: tuple[str, ...] = ()
     locations: tuple[Entry, ...] = ()
@@ -91,12 +97,31 @@ class Directory(Value):
     def allows(self, *abilities: Ability) -> bool:
         return all(ability in self.scopes for ability in abilities)
 
+    @property
+    def reasons(self) -> list[Entry]:
+        return self.reasons_in(self.visit_types)
+
+    @staticmethod
+    def reasons_in(visit_types: Sequence[VisitType]) -> list[Entry]:
+        return list({each.id: each for kind in visit_types for each in kind.procedures}.values())
+
+    def visit_types_for(self, practice: Practice, new_patient: bool) -> list[VisitType]:
+        everything = self.visit_types
+        if mapped := practice.visit_types.new if new_patient else practice.visit_types.existing:
+            return [kind for kind in everything if kind.plain_name in mapped]
+        for_new = [kind for kind in everything if kind.is_for_new_patients]
+        for_returning = [kind for kind in everything if kind.is_for_returning_patients]
+        for_either = [kind for kind in everything if kind not in (*for_new, *for_returning)]
+        return (for_new if new_patient else for_returning) or for_either
+
+    def entry(self, entry_id: str) -> Entry:
+        return next(entry for entry in (*self.providers, *self.locations) if entry.id == entry_id)
+
     def name_of(self, entry_id: str) -> str:
-        return next(entry.name for entry in (*self.providers, *self.locations) if entry.id == entry_id)
+        return self.entry(entry_id).name
 
     def names(self) -> list[str]:
-        procedures = [procedure for visit_type in self.visit_types for procedure in visit_type.procedures]
-        entries = (*self.locations, *procedures, *self.providers)
+        entries = (*self.locations, *self.providers, *self.reasons)
         return list(dict.fromkeys(name for entry in entries for name in (entry.name, *entry.aliases)))
 
 
@@ -221,6 +246,11 @@ class Appointment(Resource):
     def stands(self) -> bool:
         """A missing or unfamiliar status counts as standing: better mentioned than hidden."""
         return (self.status or "").lower() not in CALLED_OFF
+
+    @property
+    def was_kept(self) -> bool:
+        """Of one in the past. Few practices mark every visit as fulfilled."""
+        return self.stands or (self.status or "").lower() == "fulfilled"
 
     def overlaps(self, slot: Slot) -> bool:
         ends = (each.end or each.start + USUAL_LENGTH for each in (self, slot))

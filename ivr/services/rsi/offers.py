@@ -2,19 +2,62 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
+from enum import Enum, auto
+from typing import NamedTuple
+from zlib import crc32
 
-from ivr.services.rsi.models import Slot
-from ivr.services.rsi.operations import Browsing
+from ivr.services.rsi.models import Calendar, Slot
+from ivr.services.rsi.operations import Browsing, FindSlots
 from speech.values.when import Wish
 
 OFFERS = 3
 WINDOW_DAYS = 14
 WIDEN_BACK_DAYS = 7
 WIDEN_ON_DAYS = 56
-WELL_APART = timedelta(minutes=90)
+ANOTHER_DAY, ANOTHER_PART_OF_DAY, ANOTHER_HOUR = (timedelta(hours=hours) for hours in (12, 3, 1))
 # How many days away a time at the wished hour must be before another hour on the wished day is closer.
 OTHER_HOUR_ON_THE_ONE_DAY = 1.5
 OTHER_HOUR = 7
+
+
+class Reach(Enum):
+    PREFERRED = auto()
+    WISHED = auto()
+    WIDER = auto()
+
+
+class Look(NamedTuple):
+    """One request, or its first page."""
+
+    calendar: Calendar
+    first: date
+    last: date
+
+
+class Round(NamedTuple):
+    reach: Reach
+    looks: list[Look]
+
+
+def plan(search: FindSlots, today: date) -> list[Round]:
+    """The preferred calendars' first days, then all calendars a window at a time, then beyond the wish."""
+    # Where there are too many to see, it is not always the same providers who go unseen.
+    others = sorted(search.calendars, key=lambda calendar: crc32(f"{today} {calendar}".encode()))
+    every = list(dict.fromkeys([*search.preferred, *others]))
+    wished, wider = (
+        list(windows(days(search.wish, search.browsing, today))) for days in (wished_days, wider_days)
+    )
+    stages = (
+        (Reach.PREFERRED, search.preferred, wished[:1]),
+        (Reach.WISHED, every, wished),
+        (Reach.WIDER, every, wider),
+    )
+    return [
+        Round(reach, [Look(calendar, *window) for calendar in calendars])
+        for reach, calendars, spans in stages
+        for window in spans
+        if calendars
+    ]
 
 
 def windows(days: Iterable[date]) -> Iterator[tuple[date, date]]:
@@ -48,16 +91,19 @@ def not_passed_over(slot: Slot, browsing: Browsing) -> bool:
 
 
 def closest(slots: Iterable[Slot], wish: Wish, browsing: Browsing) -> tuple[Slot, ...]:
-    """The few slots nearest to the wish, at different times, in the order of the calendar."""
+    """The few slots nearest to the wish that are far enough apart to be real choices, earliest first."""
     days = wish.days
     ranked = sorted(
         slots, key=lambda slot: (_distance(slot.wall_time, wish, days), slot.start, slot.provider_id)
     )
     chosen: list[Slot] = []
-    for gap in (WELL_APART, timedelta(minutes=1))[not browsing.spread :]:
+    gaps = (ANOTHER_DAY, ANOTHER_PART_OF_DAY, ANOTHER_HOUR)
+    for gap in gaps[0 if browsing.spread else 2 if wish.time else 1 :]:
         for slot in ranked:
             if len(chosen) < OFFERS and all(abs(slot.start - other.start) >= gap for other in chosen):
                 chosen.append(slot)
+    # Two adjacent times are better than one.
+    chosen += [slot for slot in ranked if len(chosen) == 1 and slot.start != chosen[0].start][:1]
     return tuple(sorted(chosen, key=lambda slot: slot.start))
 
 

@@ -5,7 +5,17 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from ivr.dialogue import Operation, Repeat, Scope, Value
-from ivr.services.rsi.models import Address, Appointment, Directory, Patient, Person, Place, Slot, SlotDetail
+from ivr.services.rsi.models import (
+    Address,
+    Appointment,
+    Calendar,
+    Directory,
+    Patient,
+    Person,
+    Place,
+    Slot,
+    SlotDetail,
+)
 from speech.locale import Locale
 from speech.values.addresses import ContactField
 from speech.values.names import Name
@@ -46,22 +56,29 @@ class Browsing(Value):
     """Offer times well apart, since times close together have been turned down."""
     gone: tuple[str, ...] = ()
     """Ids of slots that turned out to be taken."""
+    looked_at: int = 0
+    """How far a search had got with nothing found, when the caller asked it to go on."""
 
 
 class Offers(Value):
     slots: tuple[Slot, ...]
     widened: bool = False
+    cut_short: bool = False
+    """Some calendars were not seen, so there may be sooner slots."""
+    looked_at: int = 0
 
 
 class FindSlots(Operation[Offers]):
     kind = "rsi.find_slots"
 
-    calendars: tuple[tuple[str, str], ...]
-    """Pairs of provider id and location id."""
+    calendars: tuple[Calendar, ...]
     visit_type_id: str
     procedure_id: str
     wish: Wish
     browsing: Browsing = Browsing()
+    preferred: tuple[Calendar, ...] = ()
+    born: date | None = None
+    """Only where a rule goes by age, since a birthday may fall within the search."""
 
 
 class CheckSlot(Operation[SlotDetail | None]):
@@ -72,6 +89,14 @@ class CheckSlot(Operation[SlotDetail | None]):
 
 class Upcoming(Operation[tuple[Appointment, ...]]):
     kind = "rsi.upcoming"
+
+    patient_id: str
+
+
+class KeptVisits(Operation[tuple[Appointment, ...]]):
+    """The latest first."""
+
+    kind = "rsi.kept_visits"
 
     patient_id: str
 

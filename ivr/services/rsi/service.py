@@ -32,7 +32,7 @@ class Rsi:
         self.handlers: Handlers = {
             **self.directory.handlers,
             **Identity(client, Tallies(database), practice).handlers,
-            **Slots(client, practice, clock).handlers,
+            **Slots(client, self.directory, practice, clock).handlers,
             **Guide(client).handlers,
             **appointments.handlers,
             **patients.handlers,

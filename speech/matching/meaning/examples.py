@@ -7,6 +7,7 @@ from pathlib import Path
 
 from speech.guards.danger import Danger
 from speech.labels import Intent
+from speech.locale import vocabulary
 
 NO_REQUEST = "none"
 LABELS = (*Intent, *Danger, NO_REQUEST)
@@ -27,6 +28,17 @@ def read_examples(language: str, own: Path | None) -> Examples:
 
 def read_text_examples(language: str) -> Examples:
     return _read([files("speech") / "languages" / language / "texts"], TEXT_LABELS)
+
+
+def read_reason_examples(language: str) -> Examples:
+    """From one file, of `kind | words`."""
+    examples: Examples = {kind: [] for kind in (*vocabulary("en", "reasons"), NO_REQUEST)}
+    for line in (
+        (files("speech") / "languages" / language / "reasons.txt").read_text("utf-8").splitlines()[1:]
+    ):
+        kind, words = line.split(" | ")
+        examples[kind].append(words)
+    return examples
 
 
 def _read(folders: Sequence[Traversable], labels: Sequence[str]) -> Examples:

@@ -1,74 +1,105 @@
 """Which of a practice's visit reasons a caller's own words describe.
 
-The words are compared with descriptions of every common reason, not only those that the practice offers. So a
-sore knee at a skin clinic is known for a sore knee, and is not taken for the nearest skin complaint.
+The words are scored against every common kind of visit, not only those that the practice offers. So a sore
+knee at a skin clinic is known for a sore knee, and is not taken for the nearest skin complaint. Each of the
+practice's reasons is known for one of those kinds by its names. One that is none is matched by them alone.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from speech.locale import vocabulary
+from speech.matching.meaning.classifier import Classifier
 from speech.matching.meaning.disk_cache import cached
 from speech.matching.meaning.encoder import Encoder, Vectors
-from speech.matching.meaning.glossary import MODEL_LANGUAGE
-from speech.text.words import any_of, plain
+from speech.matching.meaning.examples import read_reason_examples
+from speech.matching.meaning.gist import gist
+from speech.matching.meaning.glossary import MODEL_LANGUAGE, glossed
+from speech.text.words import plain
 
-# All of these are cosine similarities.
-_SAME_NAME = 0.78
-_FITS_ANSWER = 0.48
-_FITS_OVERHEARD = 0.56
-_TOO_CLOSE_TO_CALL = 0.04
+# Cosines between names.
+_ITS_KIND, _ALSO_ITS_KIND = 0.7, 0.8
+_UNLIKE_ITS_NAME = 0.5
+
+# Scores, of which a sure fit has 1.
+_FITS_ANSWER, _FITS_OVERHEARD = 0.15, 0.25
+_NOISE = 0.05
+_NAME_WEIGHT, _ONLY_NAME_WEIGHT = 1.5, 3.0
+_CLOSE_SHARE = 0.55
+_MOST_NAMED = 3
+
+Names = tuple[tuple[str, ...], ...]
+"""For each reason, all that it is called."""
+
+
+@dataclass(frozen=True)
+class _Catalogue:
+    vectors: Vectors
+    owners: list[int]
+    """The reason that each vector names."""
+    weights: Vectors
+    """How much each reason's names count: more for one that is of no known kind."""
+    booked_as: dict[str, list[int]]
+    """For each kind, the reasons that a caller would book it under."""
 
 
 class Reasons:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        words = vocabulary(MODEL_LANGUAGE, "reasons")
-        common = words["reasons"]
-        self._broader: dict[str, list[str]] = {key: entry.get("else", []) for key, entry in common.items()}
-        self._names = self._embed({key: entry["names"] for key, entry in common.items()})
-        self._descriptions = self._embed({key: entry["said"] for key, entry in common.items()})
-        self._no_reason = self._embed({"": words["no_reason"]})[""]
-        self._offered = lru_cache(maxsize=64)(self._attach)
+        self._kinds = vocabulary(MODEL_LANGUAGE, "reasons")
+        self._classifiers: dict[str, Classifier] = {}
+        self._catalogue = lru_cache(maxsize=16)(self._attach)
 
-    def named(self, text: str, names: Sequence[str], language: str) -> list[int]:
-        """By a language's own words for each reason, where it lists them."""
-        named_by, said = vocabulary(language, "reasons").get("named_by", {}), plain(text)
-        key = next((key for key, words in named_by.items() if any_of(words).search(said)), None)
-        return self._offered(tuple(names))[1][key] if key else []
+    def classifier(self, language: str) -> Classifier:
+        if language not in self._classifiers:
+            base = None if language == MODEL_LANGUAGE else self.classifier(MODEL_LANGUAGE)
+            self._classifiers[language] = Classifier(
+                self._encoder, read_reason_examples(language), language, base
+            )
+        return self._classifiers[language]
 
-    def described(self, text: str, names: Sequence[str], *, asked: bool) -> list[int]:
-        heard = self._encoder.embed(text)
-        name_vectors, offered = self._offered(tuple(names))
-        fits = [(_nearest(heard, said), offered[key]) for key, said in self._descriptions.items()]
-        fits += [(float(fit), [index]) for index, fit in enumerate(np.vecdot(name_vectors, heard))]
-        best = max(fit for fit, _ in fits)
-        if best < max(_FITS_ANSWER if asked else _FITS_OVERHEARD, _nearest(heard, self._no_reason)):
+    def described(self, text: str, names: Names, language: str, *, asked: bool) -> list[int]:
+        """The best fit first, and after it any that are close."""
+        said = gist(text, language)
+        if exact := [at for at, called in enumerate(names) if plain(said) in map(plain, called)]:
+            return exact[:_MOST_NAMED]
+        catalogue, kinds = self._catalogue(names), self.classifier(language).scores(text)
+        scores, elsewhere = np.zeros(len(names)), 0.0
+        for kind, score in kinds.items():
+            scores[catalogue.booked_as.get(kind, [])] += score if score > _NOISE else 0
+            elsewhere = elsewhere if catalogue.booked_as.get(kind) else max(elsewhere, score)
+        likeness = np.zeros(len(names))
+        for words in {said, glossed(said, language)}:
+            np.maximum.at(
+                likeness, catalogue.owners, np.vecdot(catalogue.vectors, self._encoder.embed(words))
+            )
+        scores += np.maximum(likeness - _UNLIKE_ITS_NAME, 0) * catalogue.weights
+        best = scores.max()
+        if best < max(_FITS_ANSWER if asked else _FITS_OVERHEARD, elsewhere):
             return []
-        close = [indexes for fit, indexes in sorted(fits, reverse=True) if best - fit < _TOO_CLOSE_TO_CALL]
-        return list(dict.fromkeys(index for indexes in close for index in indexes))[:2]
+        return [int(at) for at in np.argsort(-scores)[:_MOST_NAMED] if scores[at] >= best * _CLOSE_SHARE]
 
-    def _attach(self, names: tuple[str, ...]) -> tuple[Vectors, dict[str, list[int]]]:
-        """The names' vectors, and for each common reason the names that a caller would book it under."""
-        vectors = np.array([self._encoder.embed(name) for name in names])
-        own: dict[str, list[int]] = {key: [] for key in self._names}
-        for index, vector in enumerate(vectors):
-            fit, key = max((_nearest(vector, known), key) for key, known in self._names.items())
-            if fit >= _SAME_NAME:
-                own[key].append(index)
-        return vectors, {
-            key: next((own[other] for other in (key, *broader) if own[other]), [])
-            for key, broader in self._broader.items()
+    def _attach(self, names: Names) -> _Catalogue:
+        vectors = self._embed([name for called in names for name in called])
+        owners = [at for at, called in enumerate(names) for _ in called]
+        fits = np.zeros((len(self._kinds), len(names)))
+        for row, kind in zip(fits, self._kinds.values(), strict=True):
+            np.maximum.at(row, owners, np.vecdot(vectors[:, None], self._embed(kind["names"])).max(axis=1))
+        is_nearest = (fits == fits.max(axis=0)) & (fits >= _ITS_KIND)
+        own = {
+            kind: np.flatnonzero(nearest if nearest.any() else fit >= _ALSO_ITS_KIND).tolist()
+            for kind, nearest, fit in zip(self._kinds, is_nearest, fits, strict=True)
         }
+        booked_as = {
+            kind: next((own[other] for other in (kind, *about.get("else", ())) if own[other]), list[int]())
+            or [at for other in about.get("either", ()) for at in own[other]]
+            for kind, about in self._kinds.items()
+        }
+        weights = np.where(is_nearest.any(axis=0), _NAME_WEIGHT, _ONLY_NAME_WEIGHT)
+        return _Catalogue(vectors, owners, weights, booked_as)
 
-    def _embed(self, groups: dict[str, list[str]]) -> dict[str, Vectors]:
-        texts = [text for group in groups.values() for text in group]
-        vectors = cached([self._encoder.fingerprint, texts], lambda: self._encoder.embed_all(texts))
-        ends = np.cumsum([len(group) for group in groups.values()])
-        return dict(zip(groups, np.split(vectors, ends[:-1]), strict=True))
-
-
-def _nearest(vector: Vectors, others: Vectors) -> float:
-    return float((others @ vector).max())
+    def _embed(self, texts: Sequence[str]) -> Vectors:
+        return cached([self._encoder.fingerprint, texts], lambda: self._encoder.embed_all(texts))

@@ -11,8 +11,7 @@ from speech.locale import Locale
 from speech.matching.meaning.classifier import Classifier
 from speech.matching.meaning.encoder import Encoder
 from speech.matching.meaning.examples import NO_REQUEST, read_examples, read_text_examples
-from speech.matching.meaning.gist import gist
-from speech.matching.meaning.glossary import MODEL_LANGUAGE, glossed
+from speech.matching.meaning.glossary import MODEL_LANGUAGE
 from speech.matching.meaning.model_files import find_model
 from speech.matching.meaning.reasons import Reasons
 
@@ -49,6 +48,7 @@ class Meaning:
         meaning = _load(model_dir, own_examples)
         for language in languages:
             meaning._classifier(language)
+            meaning._reasons.classifier(language)
         return meaning
 
     def requests(self, text: str, locale: Locale) -> dict[str, float]:
@@ -76,13 +76,13 @@ class Meaning:
                 return Alarm(danger, sure=False)
         return None
 
-    def reasons(self, text: str, names: Sequence[str], locale: Locale, *, asked: bool = True) -> list[int]:
-        """The indexes of the visit reasons described. `asked` is False for words overheard elsewhere."""
+    def reasons(
+        self, text: str, names: Sequence[Sequence[str]], locale: Locale, *, asked: bool = True
+    ) -> list[int]:
+        """The indexes of the reasons described, each given by all its names. Overheard words need more."""
         if not (names and _has_words(text)):
             return []
-        named = self._reasons.named(text, names, locale.language)
-        described = glossed(gist(text, locale.language), locale.language)
-        return named or self._reasons.described(described, names, asked=asked)
+        return self._reasons.described(text, tuple(map(tuple, names)), locale.language, asked=asked)
 
     def text_scores(self, text: str, locale: Locale) -> dict[str, float]:
         """How well each kind of text message fits."""

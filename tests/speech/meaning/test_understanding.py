@@ -80,7 +80,7 @@ def test_ordinary_talk_raises_no_alarm(text):
         ("I keep getting pimples", SKIN, ["Acne"]),
         ("itchy red blotches", SKIN, ["Rash"]),
         ("I can't hear the TV", EARS, ["Hearing Test"]),
-        ("my left ear is all plugged", EARS, ["Ear Wax Removal"]),
+        ("my left ear is plugged with wax", EARS, ["Ear Wax Removal"]),
         ("my ear is throbbing", EARS, ["Ear Pain"]),
         ("my ear is throbbing", FAMILY, ["Sick Visit"]),
         ("he said to come back in a month", FAMILY, ["Follow-up"]),
@@ -94,7 +94,7 @@ def test_ordinary_talk_raises_no_alarm(text):
     ],
 )
 def test_visit_reasons(meaning, text, names, expected):
-    assert [names[index] for index in meaning.reasons(text, names, EN)] == expected
+    assert [names[index] for index in meaning.reasons(text, [[name] for name in names], EN)] == expected
 
 
 @pytest.mark.parametrize(

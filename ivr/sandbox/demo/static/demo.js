@@ -70,6 +70,9 @@ function drawPhone(before) {
   }
   log.dataset.asking = scene.asking ?? "";
   $("#now").textContent = scene.now;
+  $("#practice").textContent = scene.practice;
+  $("#demo-only").hidden = scene.is_rehearsal;
+  if (scene.is_rehearsal) $("#setting").textContent = "Your own openings, with pretend patients";
   $("#dial").hidden = scene.connected;
   $("#hang-up").hidden = $("#controls").disabled = !scene.connected;
   if (scene.connected && !before.connected) $("#speak").words.focus();

@@ -1,0 +1,10 @@
+"""One line of what `ivr check` prints."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Literal["ok", "note", "FAIL"]
+    words: str

@@ -48,7 +48,6 @@ PAUSE_SECONDS = (3, 9)
 LOCAL_TURNS = (
     "greeting",
     "intent",
-    "existing_patient",
     "name",
     "reason",
     "location",

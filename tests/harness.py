@@ -104,7 +104,7 @@ class Line(World):
     async def verified(self, intent, **options):
         """Katherine's booking call, just after she has been verified."""
         call = await self.call(**options)
-        return await call.answer(intent=intent, existing_patient="yes", **KATHERINE)
+        return await call.answer(intent=intent, **KATHERINE)
 
     async def at_offers(self, **options):
         """Offered the 10th at 3:30, the 11th at 4 and the 12th at 3:30."""

@@ -69,4 +69,4 @@ def stock(rsi):
     ]
     kinds = {"New": medical, "Established": medical, "Cosmetic": cosmetic}
     rsi.visit_types = [VisitType(opaque_id("vst", name), name, reasons) for name, reasons in kinds.items()]
-    rsi.appointments.clear()
+    rsi.appointments = [visit for visit in rsi.appointments if visit.start < rsi.now]

@@ -44,7 +44,7 @@ async def marked_calls(line):
     )
     line.rsi.faults.add("book", Fault.INTERNAL_AFTER)
     booking = await line.call(PHONE)
-    await booking.answer(intent=f"{MOLE_CHECK} on March 12th at 3:30", existing_patient="yes")
+    await booking.answer(intent=f"{MOLE_CHECK} on March 12th at 3:30")
     await booking.answer(
         name="Zebulon Quarrington", dob="08231947", confirm_booking="yes", confirm_text="yes"
     )

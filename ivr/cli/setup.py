@@ -34,14 +34,16 @@ def check() -> None:
     """Test the settings against the real services, without writing or sending anything."""
     from ivr.config.checks import Checks
     from ivr.config.findings import Finding
+    from ivr.config.practice_file import line_of
 
     keep_logs_quiet()
     settings, practice = installation()
+    file = settings.ivr_practice_file
 
     def show(subject: str, finding: Finding) -> bool:
-        typer.echo(
-            typer.style(f"{finding.status:5}", fg=COLOURS[finding.status]) + f"{subject}: {finding.words}"
-        )
+        status = typer.style(f"{finding.status:5}", fg=COLOURS[finding.status])
+        line = line_of(file.read_text("utf-8-sig"), finding.key)
+        typer.echo(f"{status}{subject}: {line and f'{file} {line}'}{finding.words}")
         return finding.status == "FAIL"
 
     async def count_failures() -> int:
@@ -51,7 +53,7 @@ def check() -> None:
                 [show(subject, found) for subject, findings in checks.items() async for found in findings]
             )
 
-    show("Settings", Finding("ok", f"The environment and {settings.ivr_practice_file} can be read."))
+    show("Settings", Finding("ok", f"The environment and {file} can be read."))
     raise typer.Exit(1 if asyncio.run(count_failures()) else 0)
 
 
@@ -59,11 +61,11 @@ def connect(yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask fi
     """Point the Twilio number at this server, after showing what will change."""
     from ivr.services.twilio_number import NumberError, TwilioNumber
 
-    settings, _ = installation()
+    settings, practice = installation()
 
     async def point_here() -> None:
         async with httpx.AsyncClient(timeout=TIMEOUT_SECONDS) as http:
-            twilio = TwilioNumber(http, settings)
+            twilio = TwilioNumber(http, settings, practice.site_numbers)
             survey = await twilio.survey()
             for resource in survey.astray:
                 typer.echo(f"On {resource.name}: {resource.warning}".rstrip())

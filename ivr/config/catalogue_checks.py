@@ -32,13 +32,12 @@ def check_catalogue(practice: Practice, directory: Directory, now: datetime) -> 
         "visit_types": ((*practice.visit_types.new, *practice.visit_types.existing), directory.visit_types),
     }
     for key, (names, entries) in named.items():
-        yield from _unknown(key, names, [entry.name for entry in entries])
+        yield from _unknown((key,), names, [entry.name for entry in entries])
     groups = {group for rules in practice.providers.values() for group in rules.groups}
     for name, rules in practice.reasons.items():
-        who = (*(rules.providers or ()), *rules.prefer)
-        yield from _unknown(
-            f'reasons."{name}"', who, [*sorted(groups), *(p.name for p in directory.providers)]
-        )
+        known = [*sorted(groups), *(each.name for each in directory.providers)]
+        yield from _unknown(("reasons", name, "providers"), rules.providers or (), known)
+        yield from _unknown(("reasons", name, "prefer"), rules.prefer, known)
     yield from _unbookable(practice, directory, now)
     spoken = (each.name for each in directory.reasons if practice.reason(each.name).book is not Booked.HIDDEN)
     if codes := [name for name in spoken if sounds_like_a_code(name) and not practice.reason(name).say]:
@@ -50,12 +49,13 @@ def check_catalogue(practice: Practice, directory: Directory, now: datetime) -> 
         )
 
 
-def _unknown(key: str, names: Iterable[str], known: Sequence[str]) -> Iterator[Finding]:
+def _unknown(key: tuple[str, ...], names: Iterable[str], known: Sequence[str]) -> Iterator[Finding]:
     by_plain_name = {plain(name): name for name in known}
     for name in (name for name in names if plain(name) not in by_plain_name):
         nearest = get_close_matches(plain(name), by_plain_name, n=1, cutoff=0.4)
         advice = f"Did you mean {by_plain_name[nearest[0]]}?" if nearest else "Use RSI's name."
-        yield Finding("FAIL", f"{key} in practice.toml has {name}, which RSI does not. {advice}")
+        words = f"{'.'.join(key)} has {name}, which RSI does not. {advice}"
+        yield Finding("FAIL", words, (*key, name))
 
 
 def _unbookable(practice: Practice, directory: Directory, now: datetime) -> Iterator[Finding]:
@@ -67,10 +67,9 @@ def _unbookable(practice: Practice, directory: Directory, now: datetime) -> Iter
         kinds = [is_new for is_new, reasons in offered.items() if reason in reasons]
         if judge(practice, Proposal(now, reason.name)) in (Ground.HIDDEN, Ground.DESK_ONLY):
             continue
+        nobody, key = f"Nobody can be booked for {reason.name}", ("reasons", reason.name)
         if not kinds and practice.reason(reason.name).say:
-            yield Finding(
-                "FAIL", f"Nobody can be booked for {reason.name}: add its visit type to [visit_types]."
-            )
+            yield Finding("FAIL", f"{nobody}: add its visit type to [visit_types].", key)
         proposals = (
             Proposal(now, reason.name, born, is_new, provider.name)
             for born in births
@@ -79,6 +78,4 @@ def _unbookable(practice: Practice, directory: Directory, now: datetime) -> Iter
         )
         if kinds and all(judge(practice, proposal) for proposal in proposals):
             advice = 'Check its providers, their ages and new_patients, or set book = "desk".'
-            yield Finding(
-                "FAIL", f"Nobody can be booked for {reason.name}: no provider may take it. {advice}"
-            )
+            yield Finding("FAIL", f"{nobody}: no provider may take it. {advice}", key)

@@ -137,7 +137,7 @@ class Checks:
 
     async def _twilio(self) -> Findings:
         try:
-            survey = await TwilioNumber(self._http, self._settings).survey()
+            survey = await TwilioNumber(self._http, self._settings, self._practice.site_numbers).survey()
         except NumberError as error:
             yield Finding("FAIL", str(error))
             return

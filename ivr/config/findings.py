@@ -8,3 +8,5 @@ from typing import Literal
 class Finding:
     status: Literal["ok", "note", "FAIL"]
     words: str
+    key: tuple[str, ...] = ()
+    """Where in practice.toml the cause is."""

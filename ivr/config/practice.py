@@ -134,6 +134,15 @@ class Practice(Section):
     def translate(self, words: Translated, locale: Locale) -> str | None:
         return ({self.languages[0]: words} if isinstance(words, str) else words).get(locale.language)
 
+    def must_say(self, words: Translated, locale: Locale) -> str:
+        """In the default language, if the practice has not given the caller's: it may be a fee or a fast."""
+        return self.translate(words, locale) or self.translate(words, self.locale) or ""
+
+    def late_fee(self, start: datetime, now: datetime, locale: Locale) -> str:
+        """What to say before cancelling a visit that starts then, if anything."""
+        rule = self.late_cancellation
+        return self.must_say(rule.say, locale) if rule and start - now < rule.within else ""
+
     def reason(self, name: str) -> ReasonRules:
         return self._reasons.get(plain(name), ANY_REASON)
 
@@ -169,6 +178,10 @@ class Practice(Section):
     @cached_property
     def _locations(self) -> dict[str, Location]:
         return {plain(name): rules for name, rules in self.locations.items()}
+
+    @property
+    def site_numbers(self) -> list[str]:
+        return [at.number for at in self.locations.values() if at.number]
 
     @property
     def staff_numbers(self) -> set[str]:

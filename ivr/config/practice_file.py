@@ -2,13 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
 
 from ivr.config.practice import Practice
 from ivr.config.section import setting_name
+from speech.text.words import plain
 
 _INVISIBLE = str.maketrans(
     dict.fromkeys("\u00a0\u2007\u2009\u202f", " ") | dict.fromkeys("\u200b\u2060\ufeff")
@@ -30,14 +33,40 @@ _REQUIRED = {"name": "x", "timezone": "UTC", "country": "US", "transfer_number":
 
 def parse(text: str) -> dict[str, Any]:
     """Raises ValueError with the cause."""
-    text = _CODE_FENCE.sub("", text.translate(_INVISIBLE))
+    text = _cleaned(text)
     try:
         keys = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{error}. {_advice(str(error), text)}") from None
-    if strays := list(_strays({setting_name(key): value for key, value in keys.items()})):
+    if strays := list(_strays({setting_name(key): value for key, value in keys.items()}, text)):
         raise ValueError("".join(f"\n  {stray}" for stray in strays))
     return keys
+
+
+def line_of(text: str, path: Sequence[str]) -> str:
+    """Such as "line 12: ", for as much of a path of keys as the file has. tomllib keeps no positions."""
+    lines = _cleaned(text).split("\n")
+
+    def depth_within(count: int) -> int:
+        for end in range(count, len(lines) + 1):
+            with suppress(tomllib.TOMLDecodeError):
+                return _depth(tomllib.loads("\n".join(lines[:end])), path)
+        return 0
+
+    deepest = depth_within(len(lines))
+    return f"line {bisect_left(range(len(lines)), deepest, key=depth_within)}: " if deepest else ""
+
+
+def _depth(table: object, path: Sequence[str]) -> int:
+    if not path or not isinstance(table, dict):
+        return 0
+    wanted = plain(path[0].replace("_", " "))
+    inner = (value for key, value in table.items() if plain(key.replace("_", " ")) == wanted)
+    return max((1 + _depth(value, path[1:]) for value in inner), default=0)
+
+
+def _cleaned(text: str) -> str:
+    return _CODE_FENCE.sub("", text.translate(_INVISIBLE))
 
 
 def _advice(error: str, text: str) -> str:
@@ -54,12 +83,13 @@ def _advice(error: str, text: str) -> str:
     return 'Text and phone numbers go in straight quotes: name = "Oak Street"'
 
 
-def _strays(top: dict[str, Any]) -> Iterator[str]:
+def _strays(top: dict[str, Any], text: str) -> Iterator[str]:
     for table in _OPEN_TABLES:
         for key, value in top[table].items() if isinstance(top.get(table), dict) else ():
             if (name := setting_name(key)) in Practice.model_fields and _is_setting(name, value, top):
                 how = ", or end it with a full stop if it is an answer" if _may_be_topic(name) else ""
-                yield f"{key}: is below [{table}], so it belongs there. Move it above any [heading]{how}."
+                where = line_of(text, (table, key)) + key
+                yield f"{where}: is below [{table}], so it belongs there. Move it above any [heading]{how}."
 
 
 def _is_setting(name: str, value: object, top: dict[str, Any]) -> bool:

@@ -1,5 +1,6 @@
 """Secrets and addresses from the environment, and the reading of both kinds of settings."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Self
@@ -116,18 +117,21 @@ def load_settings() -> Settings:
     except UnicodeDecodeError:
         raise SettingsError(".env: save the file as UTF-8.") from None
     except ValidationError as error:
-        raise SettingsError(_explain("The environment or .env", error, upper=True)) from None
+        problems = (": ".join([*map(str.upper, key), advice]) for key, advice in _problems(error))
+        raise SettingsError("\n  ".join(["The environment or .env:", *problems])) from None
 
 
 def load_practice(path: Path) -> Practice:
     try:
-        practice = Practice.model_validate(practice_file.parse(path.read_text("utf-8-sig")))
+        text = path.read_text("utf-8-sig")
+        practice = Practice.model_validate(practice_file.parse(text))
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}. Run `ivr init`, or set IVR_PRACTICE_FILE.") from None
     except UnicodeDecodeError:
         raise SettingsError(f"{path}: save the file as UTF-8.") from None
     except ValidationError as error:
-        raise SettingsError(_explain(str(path), error)) from None
+        located = (_in_file(text, key, advice) for key, advice in _problems(error))
+        raise SettingsError("\n  ".join([f"{path}:", *located])) from None
     except ValueError as error:
         raise SettingsError(f"{path}: {error}") from None
     if problems := list(problems_in(practice)):
@@ -135,12 +139,16 @@ def load_practice(path: Path) -> Practice:
     return practice
 
 
-def _explain(source: str, error: ValidationError, *, upper: bool = False) -> str:
-    lines = [f"{source}:"]
-    # The values stay out of the message, since some are secrets.
+def _problems(error: ValidationError) -> Iterator[tuple[list[str], str]]:
+    """Each one's path of keys, and what to do. The values stay out, since some are secrets."""
     for problem in error.errors():
         if problem["type"] != "default_factory_not_called":
-            key = ".".join(str(part) for part in problem["loc"] if isinstance(part, str) and "[" not in part)
+            key = [part for part in problem["loc"] if isinstance(part, str) and "[" not in part]
             advice = ADVICE.get(problem["type"], problem["msg"].removeprefix("Value error, "))
-            lines.append(f"  {key.upper() if upper else key}: {advice}" if key else f"  {advice}")
-    return "\n".join(lines)
+            yield from ((key, each) for each in advice.split("\n  "))
+
+
+def _in_file(text: str, key: list[str], advice: str) -> str:
+    # Advice about a table opens with the key in it that is at fault.
+    line = practice_file.line_of(text, [*key, advice.partition(":")[0]])
+    return line + ": ".join(filter(None, [".".join(key), advice]))

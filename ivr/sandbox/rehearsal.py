@@ -52,7 +52,7 @@ class Mirror(RsiSandbox):
         self._real = real
         self._zone = practice.timezone
         self.scopes &= set(directory.scopes)
-        self.appointments.clear()
+        self.appointments = [visit for visit in self.appointments if visit.start < self.now]
         self.locations = [
             records.Location(each.id, each.name, seed.MUELLER.address, "") for each in directory.locations
         ]

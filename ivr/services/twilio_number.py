@@ -1,6 +1,6 @@
 """Where Twilio sends the line's calls and messages: its number, any Messaging Service, and WhatsApp."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,9 +52,10 @@ class Survey:
 
 
 class TwilioNumber:
-    def __init__(self, http: httpx.AsyncClient, settings: Settings) -> None:
+    def __init__(self, http: httpx.AsyncClient, settings: Settings, site_numbers: Sequence[str] = ()) -> None:
         self._http = http
         self._settings = settings
+        self._site_numbers = [each for each in site_numbers if each != settings.twilio_phone_number]
         base = settings.twilio_api_base_url
         self._account_url = f"{base}/2010-04-01/Accounts/{settings.twilio_account_sid}"
         self._messaging_url = MESSAGING_API if base == TWILIO_API else base
@@ -62,8 +63,17 @@ class TwilioNumber:
         self._sms_fallback_url = settings.twilio_sms_fallback_url or f"{self._sms_url}/fallback"
 
     async def survey(self) -> Survey:
-        number = await self._number()
+        main = self._settings.twilio_phone_number
+        if (number := await self._number(main)) is None:
+            raise NumberError(
+                f"This Twilio account has no number {main}. Buy it, or correct TWILIO_PHONE_NUMBER."
+            )
         found, unchecked = [self._own_webhooks(number)], []
+        for site in self._site_numbers:
+            if at_twilio := await self._number(site):
+                found.append(self._own_webhooks(at_twilio))
+            else:
+                unchecked.append(f"{site} is not in this Twilio account. Check that it forwards to {main}.")
         try:
             found += await self._services()
         except NotFound:
@@ -84,15 +94,10 @@ class TwilioNumber:
     async def apply(self, resource: Resource) -> None:
         await self._request("POST", resource.url, **resource.request)
 
-    async def _number(self) -> Json:
-        number = self._settings.twilio_phone_number
+    async def _number(self, number: str) -> Json | None:
         url = f"{self._account_url}/IncomingPhoneNumbers.json"
-        for found in await self._list(url, "incoming_phone_numbers", PhoneNumber=number):
-            if found.get("phone_number") == number:
-                return found
-        raise NumberError(
-            f"This Twilio account has no number {number}. Buy it, or correct TWILIO_PHONE_NUMBER."
-        )
+        listed = await self._list(url, "incoming_phone_numbers", PhoneNumber=number)
+        return next((found for found in listed if found.get("phone_number") == number), None)
 
     def _own_webhooks(self, number: Json) -> Resource:
         base = self._settings.ivr_public_url

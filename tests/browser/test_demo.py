@@ -39,7 +39,7 @@ async def call_as(page, name):
 async def test_booking_after_the_first_slot_is_taken_and_answering_the_reminder(phone):
     await phone.get_by_label("Someone takes the slot first").check()
     await call_as(phone, "Katherine")
-    await answer(phone, intent=f"{MOLE_CHECK} in two weeks", existing_patient="yes", name=KATHERINE["name"])
+    await answer(phone, intent=f"{MOLE_CHECK} in two weeks", name=KATHERINE["name"])
     await press(phone, "dob", "11041958#")
     await answer(phone, slot="the first one", confirm_booking="yes")
     await press(phone, "slot", "1")

@@ -13,7 +13,6 @@ async def test_a_caller_who_says_everything_at_once(line):
     call = await line.call()
     await call.answer(
         intent="Hello, could Dr. Raman look at a mole for me? Some time next week, after 3.",
-        existing_patient="I have, yes.",
         name="Kathryn Witfeld.",
         dob="Eleven four fifty-eight.",
         slot="Tuesday. Sorry, no, Thursday.",
@@ -26,7 +25,6 @@ async def test_a_caller_who_says_everything_at_once(line):
         "In an emergency, hang up and dial 9 1 1.",
         "Para español, oprima 9.",
         "How can I help?",
-        "Have you been seen here before?",
         "What's the patient's first and last name?",
         "And the date of birth?",
         "Thanks, Katherine.",
@@ -51,25 +49,24 @@ async def test_a_caller_who_says_everything_at_once(line):
     assert await line.rows(select(calls.c.outcome, calls.c.ended_at.is_not(None))) == [("booked", True)]
 
 
-async def test_one_answer_a_question_takes_at_most_140_words(line):
+async def test_one_fact_an_answer_takes_seven_questions_and_at_most_120_words(line):
     call = await line.verified("I'd like to make an appointment")
     await call.answer(
         reason="acne",
-        when="next week after 3, with Dr. Raman",
+        when="next week",
         slot="the second one",
         confirm_booking="yes",
         confirm_text="yes",
         anything_else="no",
     )
-    assert line.starts() == [at(11, 16)]
-    assert len(call.everything_heard.split()) <= 140
+    assert len(line.visits()) == 1
+    assert len(call.everything_heard.split()) <= 120, call
 
 
 async def test_by_keypad_alone(line):
     call = await line.call("anonymous")
     await call.answer(
         intent="1",
-        existing_patient="1",
         name="528437463#",
         last_name="944834353#",
         dob="11041958",
@@ -248,7 +245,7 @@ async def test_tomorrow_keeps_its_meaning_past_midnight(line):
     call = await line.call()
     await call.answer(intent=f"{MOLE_CHECK} tomorrow at 10")
     line.clock.advance(minutes=2)
-    await call.answer(existing_patient="yes", **KATHERINE, confirm_booking="yes")
+    await call.answer(**KATHERINE, confirm_booking="yes")
     assert line.starts() == [at(4, 10)]
 
 
@@ -321,7 +318,6 @@ async def test_a_yes_with_a_second_request_books_the_first(line):
     call = await line.at_read_back()
     await call.answer(confirm_booking="yes, and I need an appointment for my husband too", confirm_text="no")
     assert line.starts() == [at(12, 15, 30)]
-    await call.answer(existing_patient="yes")
     assert call.asking == "name"
 
 
@@ -359,7 +355,6 @@ async def test_slips_are_put_right_at_each_question(line):
     call = await line.call()
     await call.answer(
         intent=f"{MOLE_CHECK} next week after 3",
-        existing_patient="yes",
         name="Robert O'Neill, what am I saying, Katherine Whitfield",
         dob="November 5th, hang on, 4th, 1958",
         slot="Tuesday, I tell a lie, Thursday",

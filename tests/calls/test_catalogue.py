@@ -68,14 +68,14 @@ async def test_the_desk_books_its_own_reasons(line):
 
 async def test_a_child_is_refused_an_adults_reason_and_is_not_thanked_for_calling(line):
     call = await line.call(OKAFOR_PHONE)
-    await call.answer(intent="I'd like to book Botox", existing_patient="yes", **MAYA)
+    await call.answer(intent="I'd like to book Botox", **MAYA)
     assert "Thanks, I've found Maya." in call.heard
     assert ("only for patients aged 18 and over" in call.heard, bool(call.dialing)) == (True, True)
 
 
 async def test_a_provider_who_does_not_see_children_is_replaced_by_one_who_does(line):
     call = await line.call(OKAFOR_PHONE)
-    await call.answer(intent="a rash, with Leila Haddad, next week", existing_patient="yes", **MAYA)
+    await call.answer(intent="a rash, with Leila Haddad, next week", **MAYA)
     assert "Leila Haddad only sees patients aged 12 and over" in call.heard
     await call.answer(slot="1", confirm_booking="yes")
     assert [visit.provider.name == "Leila Haddad" for visit in line.visits("Maya", "Okafor")] == [False]

@@ -22,7 +22,6 @@ WALKS = {
     "booking": (
         KATHERINE_PHONE,
         "book an appointment",
-        "yes",
         "Katherine",
         "Whitfield",
         KATHERINE["dob"],
@@ -39,11 +38,11 @@ WALKS = {
     "identity": (
         "anonymous",
         "book an appointment",
-        "yes",
         "Whitfield",
         "Whitfield",
         "Maria",
         "11041958",
+        "yes",
         "512 555 0143",
         "S M I T H",
         "A N N",
@@ -62,7 +61,6 @@ WALKS = {
     "second visit": (
         ROBERT_PHONE,
         "acne with Dr. Raman on Friday at 10, it can't wait",
-        "yes",
         "yes",
         *ROBERT.values(),
         "yes",

@@ -85,7 +85,7 @@ async def test_a_no_in_any_words_goes_on_with_the_advice_and_the_offer_of_a_pers
     await call.say(alarm)
     assert "9 1 1" in call.heard
     await call.answer(emergency_check=no)
-    assert ("9 1 1" in call.heard, "press 0" in call.heard, call.asking) == (True, True, "existing_patient")
+    assert ("9 1 1" in call.heard, "press 0" in call.heard, call.asking) == (True, True, "name")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from ivr.sandbox.rsi import Fault
 from tests.harness import KATHERINE, MOLE_CHECK, NEW_PATIENT, OKAFOR_PHONE, STRANGER, at
 
-MAYA = {"existing_patient": "yes", "name": "Maya Okafor", "dob": "August 21 2019"}
+MAYA = {"name": "Maya Okafor", "dob": "August 21 2019"}
 
 
 @pytest.mark.parametrize(
@@ -20,9 +20,7 @@ async def test_a_parent_books_two_children(line, opening):
     await call.answer(confirm_booking="yes", confirm_text="no")
     for words in opening:
         await call.say(words)
-    await call.answer(
-        existing_patient="yes", name="Aiden Okafor", dob="May 9 2016", spell_first_name="A I D E N"
-    )
+    await call.answer(name="Aiden Okafor", dob="May 9 2016", spell_first_name="A I D E N")
     await call.answer(reason="acne", when="Monday at 10 with Dr. Raman", confirm_booking="yes")
     booked = [
         (v.patient.first_name, v.procedure.name)
@@ -43,7 +41,7 @@ async def test_a_dropped_call_can_be_resumed_for_fifteen_minutes(line, minutes, 
 async def test_a_resumed_call_verifies_again_and_needs_a_new_yes(line):
     await (await line.at_read_back()).hang_up()
     call = await line.call()
-    await call.answer(intent="I'd like an appointment", existing_patient="yes", name=KATHERINE["name"])
+    await call.answer(intent="I'd like an appointment", name=KATHERINE["name"])
     assert "cut off" not in call.everything_heard
     await call.answer(dob=KATHERINE["dob"], confirm_resume="yes")
     assert not line.requests("book")

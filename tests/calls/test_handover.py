@@ -171,7 +171,7 @@ async def test_an_empty_desk_is_never_rung(line, hours, holidays, opens):
         ("3", None, ON_CALL),
         ("a video visit", "confirm_video", None),
         ("6", "confirm_video", None),
-        ("I'll just book an appointment", "existing_patient", None),
+        ("I'll just book an appointment", "name", None),
         ("no", "anything_else", None),
     ],
 )

@@ -4,7 +4,7 @@ import pytest
 
 from tests.harness import DESK, KATHERINE, KATHERINE_PHONE, OKAFOR_PHONE, STRANGER
 
-BOOK = {"intent": "book an appointment", "existing_patient": "yes"}
+BOOK = {"intent": "book an appointment"}
 
 
 @pytest.mark.parametrize("caller", ["anonymous", "+266696687", "client:alice", STRANGER, DESK])
@@ -34,7 +34,7 @@ async def test_a_surname_alone_gets_the_first_name_asked(line):
 async def test_details_given_early_are_not_asked_again(line):
     call = await line.call()
     await call.answer(intent="This is Katherine Whitfield, born November 4th 1958. I need an appointment.")
-    await call.answer(existing_patient="yes", reason="acne")
+    await call.answer(reason="acne")
     assert call.asking == "when"
 
 
@@ -62,7 +62,7 @@ async def test_a_badly_heard_name_is_spelled(line):
 
 async def test_twins_spell_the_first_name_even_when_one_matched_as_heard(line):
     call = await line.call(OKAFOR_PHONE)
-    await call.answer(intent="a rash, with Dr. Raman, Friday at 10, for my son", existing_patient="he has")
+    await call.answer(intent="a rash, with Dr. Raman, Friday at 10, for my son")
     await call.answer(name="Aiden Okafor", dob="May 9 2016", spell_first_name="Aiden")
     await call.answer(spell_first_name="A Y D E N")
     assert "Ayden's" in call.heard
@@ -156,13 +156,13 @@ async def test_staff_only_patients_are_never_looked_up(line, rule):
 
 async def test_i_meant_my_daughter_starts_identity_again(line):
     call = await line.at_read_back()
-    await call.answer(confirm_booking="no, sorry, I meant my daughter", existing_patient="yes")
+    await call.answer(confirm_booking="no, sorry, I meant my daughter")
     await call.answer(name="Maya Okafor", dob="August 21 2019", phone="512 555 0152", confirm_booking="yes")
     assert (len(line.visits("Maya", "Okafor")), len(line.visits())) == (1, 0)
 
 
 async def test_i_meant_another_child_by_name_starts_identity_again(line):
     call = await line.call(OKAFOR_PHONE)
-    await call.answer(intent="a rash, for my daughter, with Dr. Raman, Friday at 10", existing_patient="yes")
+    await call.answer(intent="a rash, for my daughter, with Dr. Raman, Friday at 10")
     await call.answer(name="Maya Okafor", dob="August 21 2019", confirm_booking="sorry, it's for Ayden")
-    assert call.asking == "existing_patient"
+    assert (call.asking in ("name", "last_name"), line.rsi.writes) == (True, [])

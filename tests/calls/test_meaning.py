@@ -9,7 +9,7 @@ from tests.harness import DESK, KATHERINE, ROBERTS, at
 async def test_a_full_request_reaches_the_read_back_by_the_fifth_question(line):
     call = await line.call()
     request = "A mole check with Dr. Raman at Mueller on March 12th at 3:30"
-    await call.answer(intent=request, existing_patient="yes", **KATHERINE, confirm_booking="yes")
+    await call.answer(intent=request, **KATHERINE, confirm_booking="yes")
     assert line.starts() == [at(12, 15, 30)]
 
 
@@ -101,9 +101,7 @@ async def test_hanging_up_at_a_doubtful_check_tells_staff(line, monkeypatch):
     assert await line.concerns() == ["emergency"]
 
 
-@pytest.mark.parametrize(
-    ("answer", "next_key"), [("yes", "existing_patient"), ("no", None), ("front desk", None)]
-)
+@pytest.mark.parametrize(("answer", "next_key"), [("yes", "name"), ("no", None), ("front desk", None)])
 async def test_what_cannot_wait_is_offered_the_desk_before_a_slot(line, answer, next_key):
     call = await line.call()
     await call.answer(

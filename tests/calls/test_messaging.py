@@ -30,7 +30,7 @@ async def test_the_details_are_texted_with_consent_and_without_the_reason(line):
 
 async def test_a_withheld_caller_is_texted_at_the_number_on_file(line):
     call = await line.call("anonymous")
-    await call.answer(intent=f"{MOLE_CHECK} on Friday at 10", existing_patient="yes", **KATHERINE)
+    await call.answer(intent=f"{MOLE_CHECK} on Friday at 10", **KATHERINE)
     await call.answer(phone="512 555 0143", confirm_booking="yes", confirm_text="text me")
     assert (await line.texts())[0][1] == KATHERINE_PHONE
 

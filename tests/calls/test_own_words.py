@@ -84,13 +84,14 @@ async def test_asking_whether_new_patients_are_taken_registers_nobody(line):
 async def test_advice_to_have_something_taken_out_is_no_cancellation(line):
     call = await line.call()
     await call.answer(intent="the hearing aid guy said I should get the wax taken out")
-    assert call.asking == "existing_patient"
+    assert call.asking == "name"
 
 
-async def test_a_birth_date_given_too_soon_is_no_answer_to_whether_they_have_been_seen(line):
-    call = await line.call()
-    await call.answer(intent=MOLE_CHECK, existing_patient="June, no hang on, November 4th 1958")
-    await call.answer(existing_patient="I have yes, years now", name=KATHERINE["name"])
+async def test_a_corrected_birth_date_is_no_answer_to_whether_they_have_been_seen(line):
+    call = await (await line.call(STRANGER)).answer(intent=MOLE_CHECK, **KATHERINE)
+    await call.answer(existing_patient="June, no hang on, November 4th 1958")
+    await call.answer(existing_patient="I have yes, years now")
+    assert call.asking == "phone"
 
 
 async def test_a_name_and_a_birth_date_are_found_among_other_words(line):
@@ -186,7 +187,7 @@ async def test_moving_an_offer_is_no_request_to_move_a_visit(line, words):
     assert (call.asking, "Friday" in call.heard) == ("slot", True)
 
 
-@pytest.mark.parametrize(("reply", "next_question"), [("yes", "slot"), ("no", "existing_patient")])
+@pytest.mark.parametrize(("reply", "next_question"), [("yes", "slot"), ("no", "name")])
 async def test_a_relative_who_may_be_the_patient_gets_a_narrow_question(line, reply, next_question):
     call = await line.at_offers()
     await call.answer(slot="my wife needs the car", confirm_same_patient=reply)
@@ -194,8 +195,10 @@ async def test_a_relative_who_may_be_the_patient_gets_a_narrow_question(line, re
 
 
 async def test_a_providers_name_is_not_taken_for_the_patients(line):
-    call = await (await line.call()).answer(intent="I need a rash looked at next week")
-    await call.answer(existing_patient="yes, my doctor's name is Priya Raman", **KATHERINE)
+    call = await line.call()
+    await call.answer(
+        intent="I need a rash looked at next week, my doctor's name is Priya Raman", **KATHERINE
+    )
     assert "Priya Raman has" in call.heard
 
 

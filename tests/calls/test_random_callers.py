@@ -70,7 +70,7 @@ async def play(folder, random):
             if not call.asking:
                 break
             registering = "get you registered" in call.heard or (
-                registering and call.asking != "existing_patient"
+                registering and call.asking not in ("intent", "anything_else")
             )
             fitting = FITTING | ({} if registering else {key: (words,) for key, words in ROBERT.items()})
             words = random.choice(STRAYING if random.random() < strays else fitting.get(call.asking, YESES))

@@ -151,7 +151,7 @@ async def test_two_reminders_on_one_phone_cannot_be_confused(line):
     children = {"Maya": ("August 21 2019", "10"), "Aiden": ("May 9 2016", "3:30")}
     for name, (born, hour) in children.items():
         call = await line.call(OKAFOR_PHONE)
-        await call.answer(intent=f"acne with Dr. Raman on March 12th at {hour}", existing_patient="yes")
+        await call.answer(intent=f"acne with Dr. Raman on March 12th at {hour}")
         await call.answer(name=f"{name} Okafor", dob=born)
         if call.asking == "spell_first_name":
             await call.say(" ".join(name))

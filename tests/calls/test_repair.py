@@ -5,7 +5,7 @@ from tests.harness import DESK, MOLE_CHECK, at
 
 async def at_birth_date(line):
     call = await line.call()
-    return await call.answer(intent=MOLE_CHECK, existing_patient="yes", name="Katherine Whitfield")
+    return await call.answer(intent=MOLE_CHECK, name="Katherine Whitfield")
 
 
 @pytest.mark.parametrize("failure", ["", "purple monkey"])

@@ -22,7 +22,7 @@ async def test_every_webhook_sent_twice_books_once(line, how):
 
 async def test_a_restart_between_every_two_turns(line):
     call = await line.call()
-    answers = {"intent": f"{MOLE_CHECK} next week after 3", "existing_patient": "yes", **KATHERINE}
+    answers = {"intent": f"{MOLE_CHECK} next week after 3", **KATHERINE}
     for key, words in {**answers, "slot": "Thursday", "confirm_booking": "yes"}.items():
         await line.restart()
         await call.answer(**{key: words})

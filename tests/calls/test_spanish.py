@@ -58,7 +58,6 @@ async def test_booking_with_its_text_and_reminder(line, spanish):
     assert "emergencia" in call.heard
     await call.answer(
         intent="Quiero una cita para que me revisen un lunar con la doctora Raman",
-        existing_patient="sí",
         **JOSE,
     )
     await call.answer(when="mañana por la mañana", slot="mejor el doce de marzo a las tres y media")
@@ -184,13 +183,13 @@ async def test_asking_for_spanish_keeps_the_callers_place(line):
 async def test_a_request_made_in_spanish_is_not_asked_for_again(line):
     call = await line.call()
     await call.answer(intent="hola, quiero hacer una cita")
-    assert call.heard.endswith("¿Ya se ha atendido aquí antes?")
+    assert call.heard.endswith("apellido del paciente?")
 
 
 async def test_a_doctor_who_speaks_spanish_is_no_request_to_switch(line):
     call = await line.call()
     await call.answer(intent="I'd like an appointment with a doctor who can speak Spanish")
-    assert call.heard.endswith("Have you been seen here before?")
+    assert call.heard.endswith("first and last name?")
 
 
 @pytest.mark.parametrize(

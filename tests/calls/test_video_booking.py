@@ -96,7 +96,7 @@ async def test_nothing_is_shared_before_a_yes(line):
     await call.answer(confirm_video="how much is it?")
     assert "price" in call.heard
     await call.answer(confirm_video="no", confirm_appointment="yes")
-    assert call.asking == "existing_patient"
+    assert call.asking == "name"
     assert not line.doctorsa.sessions
 
 
@@ -386,5 +386,5 @@ async def test_a_line_with_only_rsi(line):
     del line.settings["doctorsa_base_url"]
     await line.restart()
     call = await line.call()
-    await call.answer(intent="6", confirm_appointment="1", existing_patient="yes", **KATHERINE)
+    await call.answer(intent="6", confirm_appointment="1", **KATHERINE)
     assert call.asking == "reason"

@@ -11,7 +11,7 @@ from tests.video import code, with_link
 
 async def book(line, caller="anonymous"):
     call = await line.call(caller)
-    await call.answer(intent=f"{MOLE_CHECK} on Friday at 10", existing_patient="yes", **KATHERINE)
+    await call.answer(intent=f"{MOLE_CHECK} on Friday at 10", **KATHERINE)
     await call.answer(phone="512 555 0143", confirm_booking="yes")
     await line.settle()
     return call
@@ -119,7 +119,7 @@ async def test_the_overview_counts_each_call_once_and_outlasts_the_calls(line, d
     await leave_message(line, "About my bill")
     for _ in range(2):
         call = await line.call()
-        await call.answer(intent="book an appointment", existing_patient="yes", name="Ann Lee", dob="purple")
+        await call.answer(intent="book an appointment", name="Ann Lee", dob="purple")
         line.clock.advance(seconds=130)
         await call.hang_up()
     line.practice["keep_days"] = 1

@@ -51,7 +51,7 @@ async def test_sigterm_lets_a_booking_under_way_finish(tmp_path, database_url):
         Server(world, tmp_path, **upstreams, database_url=database_url) as server,
     ):
         call = await server.call(KATHERINE_PHONE)
-        await call.answer(intent=f"{MOLE_CHECK} next week after 3", existing_patient="yes", **KATHERINE)
+        await call.answer(intent=f"{MOLE_CHECK} next week after 3", **KATHERINE)
         await call.answer(slot="1")
         await call.say("yes", through_holds=False)
         assert (call.asking, world.rsi.writes) == ("hold", [])

@@ -29,7 +29,7 @@ async def test_a_rehearsed_booking_uses_real_openings_and_leaves_no_trace(real):
     async with rehearsal("http://127.0.0.1:8000", written, credentials, network, has_video=False) as world:
         call = Caller(world.phone_call(KATHERINE_PHONE))
         await call.phone.start()
-        await call.answer(intent="a hearing test, first available", existing_patient="yes", **KATHERINE)
+        await call.answer(intent="a hearing test, first available", **KATHERINE)
         await call.answer(slot="1", confirm_booking="yes", confirm_text="yes")
         [visit] = world.rsi.appointments
     assert (visit.provider.name, visit.location.name, visit.procedure.name) == (

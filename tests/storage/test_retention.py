@@ -45,7 +45,7 @@ async def test_an_old_call_is_not_purged_before_it_is_counted(line):
 async def test_erasing_finds_a_number_that_was_only_spoken_and_cancels_its_texts(line):
     line.messages.faults.add("create", MessageFault.TOO_MANY_REQUESTS, times=None)
     call = await line.call("anonymous")
-    await call.answer(intent=f"{MOLE_CHECK} on Friday at 10", existing_patient="yes", **KATHERINE)
+    await call.answer(intent=f"{MOLE_CHECK} on Friday at 10", **KATHERINE)
     await call.answer(phone="512 555 0143", confirm_booking="yes")
     await call.say("yes", through_holds=False)
     await call.hang_up()

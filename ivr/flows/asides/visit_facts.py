@@ -48,13 +48,9 @@ def notice_insurer(call: Call, heard: Heard) -> bool:
 
 
 def warn_of_late_fee(call: Call, visit: Appointment) -> None:
-    rule = call.setting.practice.late_cancellation
-    if rule and visit.start - call.setting.began < rule.within:
-        say_own_words(call, rule.say)
+    say_own_words(call, call.setting.practice.late_fee(visit.start, call.setting.began, call.locale))
 
 
 def say_own_words(call: Call, words: Translated) -> None:
-    """In the default language, if the practice has not given the caller's: it may be a fee or a fast."""
-    practice = call.setting.practice
-    if said := practice.translate(words, call.locale) or practice.translate(words, practice.locale):
+    if said := call.setting.practice.must_say(words, call.locale):
         call.say_once(Scope.TASK, "in_our_words", firm=True, words=said)

@@ -7,11 +7,13 @@ from ivr.flows.asides.recap import remember_booking
 from ivr.flows.asides.safety import offer_sooner_help
 from ivr.flows.asides.visit_facts import say_own_words
 from ivr.flows.booking.already_booked import weigh_existing_visits
+from ivr.flows.booking.back_to_back import note_booking
+from ivr.flows.booking.missed import missed_visit_to_book
 from ivr.flows.booking.slot_search import SlotSearch
 from ivr.flows.booking.visit import Visit, choose_visit
 from ivr.flows.booking.wishes import names_other_time
-from ivr.flows.line import IS_NEW, JUST_BOOKED, PLACE, Call, Outcome
-from ivr.flows.patients.identify import SEEN_BEFORE, has_been_seen, identify
+from ivr.flows.line import JUST_BOOKED, PLACE, Call, Outcome
+from ivr.flows.patients.identify import SEEN_BEFORE, has_record, identify
 from ivr.flows.patients.patient import check_same_patient
 from ivr.flows.patients.register import register
 from ivr.flows.questions.request import switch_to
@@ -28,15 +30,19 @@ def book(call: Call) -> None:
     directory = open_directory(call, *BOOKING)
     offer_sooner_help(call)
     check_same_patient(call)
-    patient = identify(call) if has_been_seen(call) else register(call, directory)
+    patient = identify(call) if has_record(call) else register(call, directory)
     if directory.allows(Ability.READ_APPOINTMENTS):
         call.prepare(Upcoming(patient_id=patient.id))
-    visit = choose_visit(call, directory, patient)
-    if booked := schedule(call, directory, patient, visit):
-        offer_details(call, patient, booked, preparation(call, visit))
+    book_visit(call, directory, patient, like=missed_visit_to_book(call, directory, patient))
 
 
-def preparation(call: Call, visit: Visit) -> str:
+def book_visit(call: Call, directory: Directory, patient: Patient, *, like: Appointment | None) -> None:
+    visit = choose_visit(call, directory, patient, like)
+    if booked := _schedule(call, directory, patient, visit):
+        offer_details(call, patient, booked, _preparation(call, visit))
+
+
+def _preparation(call: Call, visit: Visit) -> str:
     """Says it, and returns what a text may hold of it."""
     practice = call.setting.practice
     words = "" if visit.is_reason_carried else practice.reason(visit.reason.name).prepare
@@ -50,9 +56,9 @@ def join(call: Call) -> None:
     book(call)
 
 
-def schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -> Appointment | None:
+def _schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -> Appointment | None:
     """A visit that it replaces is cancelled afterwards, so that a hang-up never leaves nothing booked."""
-    search = SlotSearch(call, directory, visit)
+    search = SlotSearch(call, directory, patient, visit)
     while True:
         slot = search.choose()
         verdict = weigh_existing_visits(call, directory, patient, slot, visit.replacing)
@@ -91,6 +97,7 @@ def _tell_booked(call: Call, patient: Patient, booked: Appointment, old: Appoint
     call.keep(JUST_BOOKED, True)
     call.announce("booked", start=booked.start, who=subject(call, patient))
     remember_booking(call, patient, booked)
+    note_booking(call, patient, booked)
     if old:
         cancel_replaced(call, patient, old)
     return booked
@@ -104,7 +111,7 @@ def _read_back(call: Call, visit: Visit, write: Book) -> ReadBack:
     def contradicts(heard: Heard) -> bool:
         return names_other_time(heard, slot.start) or visit.is_contradicted(heard, provider, location)
 
-    form = "first_booking" if call.recall(IS_NEW) else "booking"
+    form = "first_booking" if visit.proposal.is_new else "booking"
     form = "described_booking" if call.setting.practice.reason(visit.reason.name).say else form
     form = "moved_booking" if visit.is_reason_carried else form
     details = Phrase.of(

@@ -1,4 +1,4 @@
-"""What a patient's earlier visits say of the next one. Nothing of them is spoken."""
+"""What a patient's earlier visits say of the next one."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
@@ -7,15 +7,22 @@ from dataclasses import dataclass
 from ivr.dialogue import Failed
 from ivr.flows.line import IS_NEW, Call
 from ivr.services.rsi.models import Ability, Appointment, Directory, Entry, Patient, Provider
-from ivr.services.rsi.operations import KeptVisits
+from ivr.services.rsi.operations import PastVisits
 
 
 @dataclass(frozen=True)
 class History:
-    is_new: bool
-    """Never seen, or not for so long that they are booked as new."""
-    kept: Sequence[Appointment] = ()
+    past: Sequence[Appointment] = ()
     """The latest first."""
+
+    @property
+    def kept(self) -> list[Appointment]:
+        return [visit for visit in self.past if visit.was_kept]
+
+    def has_lapsed(self, call: Call) -> bool:
+        """Whether they have been away for so long that they are booked as new."""
+        lapse = call.setting.practice.new_patient_after
+        return bool(lapse and self.kept and self.kept[0].start.date() + lapse < call.setting.today)
 
     def usual(
         self, among: Sequence[Provider], places: Sequence[Entry]
@@ -31,15 +38,11 @@ class History:
 
 
 def history_of(call: Call, directory: Directory, patient: Patient) -> History:
-    if call.recall(IS_NEW):
-        return History(is_new=True)
-    kept: Sequence[Appointment] = ()
-    lapse = call.setting.practice.new_patient_after
-    if directory.allows(Ability.READ_APPOINTMENTS):
-        # Without it a rule could be broken. Otherwise it only saves the caller a choice.
-        with nullcontext() if lapse else suppress(Failed):
-            kept = call.fetch(KeptVisits(patient_id=patient.id))
-    return History(bool(lapse and kept and kept[0].start.date() + lapse < call.setting.today), kept)
+    if directory.allows(Ability.READ_APPOINTMENTS) and not call.recall(IS_NEW):
+        # Without it a rule could be broken. Otherwise it only saves the caller a question.
+        with nullcontext() if call.setting.practice.new_patient_after else suppress(Failed):
+            return History(call.fetch(PastVisits(patient_id=patient.id)))
+    return History()
 
 
 def _is(entry: Entry, listed_id: str | None, listed_name: str | None) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from ivr.dialogue import Browse, Note, Option, Scope, Value, YesNo
+from ivr.flows.booking.back_to_back import calendars_beside, companions_visit, offer_back_to_back
 from ivr.flows.booking.offers import BY_KEY, STEERING, VIDEO_KEY, SlotChoice
 from ivr.flows.booking.other_care import nothing_open
 from ivr.flows.booking.visit import Visit
@@ -11,7 +12,7 @@ from ivr.flows.booking.wishes import When, said_back
 from ivr.flows.line import PLACE, Call
 from ivr.flows.questions.request import switch_to
 from ivr.flows.staff.desk import to_desk
-from ivr.services.rsi.models import Directory, Slot
+from ivr.services.rsi.models import Calendar, Directory, Patient, Slot
 from ivr.services.rsi.operations import Browsing, FindSlots, Offers
 from speech.interpretation import Act, Intent
 from speech.values.when import Wish
@@ -33,16 +34,14 @@ LAST_OFFERED = Note("last offered", datetime)
 class SlotSearch:
     """The search for one visit and one wish. A new wish starts a new one."""
 
-    def __init__(self, call: Call, directory: Directory, visit: Visit) -> None:
+    def __init__(self, call: Call, directory: Directory, patient: Patient, visit: Visit) -> None:
         self._call = call
         self._directory = directory
         self._visit = visit
-        old = visit.replacing
-        offered = call.recall(LAST_OFFERED) or (old.start.replace(tzinfo=None) if old else None)
-        self._wish = call.ask(When(offered=offered, moving=old is not None))
+        self._wish, preferred = _wish_and_preference(call, patient, visit)
         self._search = FindSlots(
             calendars=visit.calendars.every,
-            preferred=visit.calendars.preferred,
+            preferred=preferred,
             born=visit.proposal.born if call.setting.practice.has_age_rules else None,
             visit_type_id=visit.visit_type.id,
             procedure_id=visit.reason.id,
@@ -141,6 +140,21 @@ class SlotSearch:
     def _keep(self, progress: Progress) -> None:
         self._progress = progress
         self._call.keep(PROGRESS, progress, about=self._search)
+
+
+def _wish_and_preference(call: Call, patient: Patient, visit: Visit) -> tuple[Wish, tuple[Calendar, ...]]:
+    """When to search, and which calendars first."""
+    other = None if visit.like else companions_visit(call, patient)
+    anchor = visit.replacing or other
+    offered = call.recall(LAST_OFFERED) or (anchor.start.replace(tzinfo=None) if anchor else None)
+    when = When(offered=offered, moving=visit.replacing is not None)
+    beside = calendars_beside(other, visit.calendars.every) if other else ()
+    if other and beside and not call.has_written:
+        offer_back_to_back(call, when, other)
+    wish = call.ask(when)
+    return wish, beside if other and beside and wish.days == [
+        other.start.date()
+    ] else visit.calendars.preferred
 
 
 def _is_too_late(offers: Offers, wish: Wish, today: date) -> bool:

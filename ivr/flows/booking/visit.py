@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from ivr.config.rules import Proposal, judge
 from ivr.dialogue import Heard, Note
 from ivr.flows.booking.calendars import Calendars, choose_calendars
-from ivr.flows.booking.history import history_of
+from ivr.flows.booking.history import History, history_of
 from ivr.flows.booking.reason import choose_reason, reason_question
-from ivr.flows.line import Call
+from ivr.flows.line import IS_NEW, Call
+from ivr.flows.patients.identify import has_been_seen
 from ivr.flows.questions.directory_choices import DirectoryChoice, directory_choice
 from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import Appointment, Directory, Entry, Patient, VisitType
@@ -24,41 +25,46 @@ class Visit:
     why: DirectoryChoice
     calendars: Calendars
     proposal: Proposal
+    like: Appointment | None
+    """The visit being moved or booked again, whose reason, provider and place are carried over."""
     replacing: Appointment | None
 
     @property
     def is_reason_carried(self) -> bool:
-        """An existing appointment's reason is never spoken, so neither is one that a move has kept."""
-        return self.replacing is not None and self.replacing.reason == self.reason.name
+        """An existing appointment's reason is never spoken, so neither is one that is carried over."""
+        return self.like is not None and self.like.reason == self.reason.name
 
     def is_contradicted(self, heard: Heard, provider: Entry, location: Entry) -> bool:
         settled = ((self.why, self.reason), (self.calendars.where, location), (self.calendars.who, provider))
         return any(question.names_other_than(heard, entry) for question, entry in settled)
 
 
-def choose_visit(
-    call: Call, directory: Directory, patient: Patient, replacing: Appointment | None = None
-) -> Visit:
+def choose_visit(call: Call, directory: Directory, patient: Patient, like: Appointment | None) -> Visit:
     history = history_of(call, directory, patient)
-    same_type = [kind for kind in directory.visit_types if replacing and kind.id == replacing.visit_type_id]
-    visit_types = same_type or directory.visit_types_for(call.setting.practice, history.is_new)
+    same_type = [kind for kind in directory.visit_types if like and kind.id == like.visit_type_id]
+    is_new = bool(call.recall(IS_NEW)) or (history.has_lapsed(call) if like else _is_new(call, history))
+    visit_types = same_type or directory.visit_types_for(call.setting.practice, is_new)
     reasons = directory.reasons_in(visit_types)
     if not reasons or not directory.providers:
         to_desk(call, "cannot_do")
-    proposal = Proposal(call.setting.began, "", patient.born, is_new=history.is_new)
-    if replacing:
-        proposal = _for_move(call, proposal, replacing, same_type)
-    if history.is_new and history.kept and not replacing:
-        call.say("booked_as_new")
+    proposal = Proposal(call.setting.began, "", patient.born, is_new=is_new)
+    if like:
+        proposal = _for_move(call, proposal, like, same_type)
     why = reason_question(call, reasons, proposal)
-    if replacing:
-        _carry_over(call, directory, why, replacing)
-    reason = choose_reason(call, why, proposal, carried=replacing.reason if replacing else None)
+    if like:
+        _carry_over(call, directory, why, like)
+    reason = choose_reason(call, why, proposal, carried=like.reason if like else None)
     proposal = replace(proposal, reason=reason.name)
     visit_type = next(visit_type for visit_type in visit_types if reason in visit_type.procedures)
-    return Visit(
-        visit_type, reason, why, choose_calendars(call, directory, proposal, history), proposal, replacing
-    )
+    calendars = choose_calendars(call, directory, proposal, history)
+    return Visit(visit_type, reason, why, calendars, proposal, like, None if like in history.past else like)
+
+
+def _is_new(call: Call, history: History) -> bool:
+    if history.has_lapsed(call):
+        call.say("booked_as_new")
+        return True
+    return not history.kept and not has_been_seen(call)
 
 
 def _for_move(call: Call, proposal: Proposal, old: Appointment, same_type: Sequence[VisitType]) -> Proposal:

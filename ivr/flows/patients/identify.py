@@ -22,6 +22,8 @@ MOST_TRIES_A_CALL = 8
 @dataclass(frozen=True, kw_only=True)
 class SeenBefore(YesNo):
     about_someone_else: bool = False
+    is_final: bool = False
+    """Once they are verified, "I've never been to that office" takes nothing back."""
 
     def prompt(self, attempt: Attempt) -> Phrase:
         return (
@@ -37,7 +39,7 @@ class SeenBefore(YesNo):
 
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
         seen, new = heard.meant.does(Act.SEEN), heard.meant.does(Act.NEW)
-        return None if seen == new else seen
+        return None if seen == new or (self.is_final and current is not None) else seen
 
 
 SEEN_BEFORE = SeenBefore(key="existing_patient", scope=Scope.PATIENT)
@@ -50,11 +52,21 @@ SPELL_ONLY_NAME = replace(SPELL_FIRST, wording="spell_only_name")
 FAILED_TRIES = Note("failed identity tries", list[Identify], Scope.CALL)
 
 
-def has_been_seen(call: Call) -> bool:
-    """Once they are verified, "I've never been to that office" must not begin a second record."""
-    if call.recall(VERIFIED) and not call.recall(REGISTERED):
+def has_record(call: Call) -> bool:
+    """Whether to verify them or to register them. They are asked only if their details find no record."""
+    if call.recall(VERIFIED):
         return True
-    return call.ask(replace(SEEN_BEFORE, about_someone_else=bool(call.recall(FOR_WHOM))))
+    said = call.known(SEEN_BEFORE)
+    if said is not None:
+        return said
+    return _Claim(call, ask_name(call), ask_birth_date(call)).check() is not None or has_been_seen(call)
+
+
+def has_been_seen(call: Call) -> bool:
+    """By their own word."""
+    patient = call.recall(VERIFIED)
+    for_another = is_for_another(call, patient) if patient else bool(call.recall(FOR_WHOM))
+    return call.ask(replace(SEEN_BEFORE, about_someone_else=for_another, is_final=patient is not None))
 
 
 def identify(call: Call) -> Patient:
@@ -71,7 +83,6 @@ def _verify(call: Call) -> Patient:
         to_desk(call, "not_verified")
     call.keep(VERIFIED, patient)
     call.keep(SUBJECT, patient)
-    call.assume(SEEN_BEFORE, True)
     call.say_once(
         Scope.PATIENT,
         "verified_other" if is_for_another(call, patient) else "verified",

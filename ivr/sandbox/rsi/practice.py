@@ -144,7 +144,8 @@ class Practice:
     def _seed(self) -> None:
         today = self.now.date()
         for number, (first, last, born, phone, address) in enumerate(seed.PATIENTS, start=1):
-            self.add_patient(first, last, born, phone, f"patient{number}@example.com", address)
+            patient = self.add_patient(first, last, born, phone, f"patient{number}@example.com", address)
+            self._seed_past_visit(patient, today - timedelta(weeks=52))
         robert = self.patient("Robert", "O'Neill")
         next_days = days(today + timedelta(days=1), today + timedelta(days=10))
         working_days = [day for day in next_days if day.weekday() in seed.WEEKDAYS]
@@ -153,6 +154,13 @@ class Practice:
             self.add_appointment(robert, provider_name, start, status, procedure_name=procedure_name)
         fourth_monday = today + timedelta(weeks=4, days=-today.weekday())
         self.close_calendar(fourth_monday, fourth_monday + timedelta(days=6))
+
+    def _seed_past_visit(self, patient: Patient, day: date) -> None:
+        kind, start = seed.VISIT_TYPES[0], datetime.combine(day, seed.OPENS, seed.ZONE)
+        what = (seed.FORMER_PROVIDER, seed.MUELLER, kind, kind.procedures[0])
+        self.appointments.append(
+            Appointment(opaque_id("apt", patient.id), patient, *what, start, "fulfilled")
+        )
 
 
 def days(first: date, last: date) -> Iterator[date]:

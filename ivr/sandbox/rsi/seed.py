@@ -58,6 +58,9 @@ PATIENTS = (
     ("Robert", "O'Neill", date(1944, 7, 30), "5125550170", _austin("740 Cedar Ct", "78745", "Apt 4B")),
 )
 
+FORMER_PROVIDER = Provider(opaque_id("prv", 0), "Helen Marsh", _ALWAYS_MUELLER, PROCEDURES)
+"""Each patient saw her last year and she has since left, so they are established with no usual provider."""
+
 # Robert O'Neill's: provider, procedure, working days from today, time, status.
 ONEILL_VISITS = (
     ("Priya Raman", "Full Skin Exam", 2, time(9), "booked"),

@@ -1,4 +1,4 @@
-"""Twilio's IncomingPhoneNumbers, Messaging Services and WhatsApp senders, for an account with one number."""
+"""Twilio's IncomingPhoneNumbers, Messaging Services and WhatsApp senders."""
 
 import re
 from base64 import b64encode
@@ -28,6 +28,7 @@ class Numbers:
                 ("voice_method", "voice_fallback_method", "status_callback_method", "sms_method"), "POST"
             ),
         }
+        self.numbers = [self.number]
         self.service: dict[str, Any] = {
             "sid": "MG" + "0" * 32,
             "friendly_name": "Registered",
@@ -43,7 +44,7 @@ class Numbers:
         base = f"/2010-04-01/Accounts/{account_sid}/IncomingPhoneNumbers"
         routes = [
             Route(f"{base}.json", self._list),
-            Route(f"{base}/{self.number['sid']}.json", self._update, methods=["POST"]),
+            Route(base + "/{sid}.json", self._update, methods=["POST"]),
             Route("/v1/Services", self._services),
             Route(f"/v1/Services/{self.service['sid']}", self._update_service, methods=["POST"]),
             Route(f"/v1/Services/{self.service['sid']}/PhoneNumbers", self._service_numbers),
@@ -53,20 +54,20 @@ class Numbers:
         self.app = Starlette(routes=routes)
 
     async def _list(self, request: Request) -> Response:
-        fits = request.query_params.get("PhoneNumber", "") in str(self.number["phone_number"])
-        return self._refusal(request) or JSONResponse(
-            {"incoming_phone_numbers": [self.number] if fits else []}
-        )
+        wanted = request.query_params.get("PhoneNumber", "")
+        fitting = [number for number in self.numbers if wanted in str(number["phone_number"])]
+        return self._refusal(request) or JSONResponse({"incoming_phone_numbers": fitting})
 
     async def _update(self, request: Request) -> Response:
         if refusal := self._refusal(request):
             return refusal
         self.updates += 1
+        number = next(each for each in self.numbers if each["sid"] == request.path_params["sid"])
         for name, value in parse_qsl((await request.body()).decode(), keep_blank_values=True):
             # Like Twilio, it ignores a parameter that it does not know.
-            if name[0].isupper() and (field := re.sub(r"\B([A-Z])", r"_\1", name).lower()) in self.number:
-                self.number[field] = value or None
-        return JSONResponse(self.number)
+            if name[0].isupper() and (field := re.sub(r"\B([A-Z])", r"_\1", name).lower()) in number:
+                number[field] = value or None
+        return JSONResponse(number)
 
     async def _services(self, request: Request) -> Response:
         return self._refusal(request) or JSONResponse({"services": [self.service]})

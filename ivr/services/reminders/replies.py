@@ -88,7 +88,8 @@ class Replies:
             await self._make(row, CONFIRM, job)
             return
         reminder = _reminder(row)
-        await self._send(reminder, "read_back", job)
+        fee = self._practice.late_fee(reminder.appointment.start, self._clock(), reminder.locale)
+        await self._send(reminder, "late_read_back" if fee else "read_back", job, fee=fee)
         await self._store.expect(reminder.number, {row.id: READ_BACK}, ANSWER_WITHIN_SECONDS)
         await job.post(ChaseCancellation(reminder=reminder), "chase", in_seconds=ANSWER_WITHIN_SECONDS + 1)
 

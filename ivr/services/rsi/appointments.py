@@ -16,7 +16,7 @@ from ivr.services.rsi.operations import (
     Cancel,
     Change,
     ConfirmAttendance,
-    KeptVisits,
+    PastVisits,
     Upcoming,
     WatchMove,
 )
@@ -28,7 +28,7 @@ from ivr.wording import in_words
 
 STATUS_AFTER = {"cancel": "cancelled", "confirm": "confirmed"}
 LONGEST_HISTORY = timedelta(days=20 * 365)
-MOST_KEPT_VISITS = 20
+MOST_PAST_VISITS = 20
 
 
 class Appointments:
@@ -40,7 +40,7 @@ class Appointments:
 
     @property
     def handlers(self) -> Handlers:
-        return {Upcoming: self._upcoming, KeptVisits: self._kept, WatchMove: self._watch_move}
+        return {Upcoming: self._upcoming, PastVisits: self._past, WatchMove: self._watch_move}
 
     @property
     def procedures(self) -> dict[type[Change], Procedure]:
@@ -55,13 +55,12 @@ class Appointments:
         now = self._clock()
         return [visit for visit in await self._client.appointments(upcoming.patient_id) if visit.start > now]
 
-    async def _kept(self, history: KeptVisits, _job: Job) -> list[Appointment]:
+    async def _past(self, history: PastVisits, _job: Job) -> list[Appointment]:
         now = self._clock()
         today = self._practice.wall_clock(now).date()
         visits = await self._client.appointments_between(history.patient_id, today - LONGEST_HISTORY, today)
-        return [visit for visit in reversed(visits) if visit.was_kept and visit.start < now][
-            :MOST_KEPT_VISITS
-        ]
+        past = [each for each in reversed(visits) if (each.was_kept or each.was_missed) and each.start < now]
+        return past[:MOST_PAST_VISITS]
 
     async def _was_booked(self, book: Book) -> Json | None:
         visits = await self._client.appointments(book.patient.id, book.slot.start.date())

@@ -252,8 +252,16 @@ class Appointment(Resource):
         """Of one in the past. Few practices mark every visit as fulfilled."""
         return self.stands or (self.status or "").lower() == "fulfilled"
 
+    @property
+    def was_missed(self) -> bool:
+        return (self.status or "").lower() == "noshow"
+
+    @property
+    def ends(self) -> datetime:
+        return self.end or self.start + USUAL_LENGTH
+
     def overlaps(self, slot: Slot) -> bool:
-        ends = (each.end or each.start + USUAL_LENGTH for each in (self, slot))
+        ends = (self.ends, slot.end or slot.start + USUAL_LENGTH)
         return self.start == slot.start or max(self.start, slot.start) < min(ends)
 
     def described(self, *, briefly: bool = False) -> Phrase:

@@ -93,10 +93,10 @@ class Upcoming(Operation[tuple[Appointment, ...]]):
     patient_id: str
 
 
-class KeptVisits(Operation[tuple[Appointment, ...]]):
-    """The latest first."""
+class PastVisits(Operation[tuple[Appointment, ...]]):
+    """Those that were kept or missed, the latest first."""
 
-    kind = "rsi.kept_visits"
+    kind = "rsi.past_visits"
 
     patient_id: str
 

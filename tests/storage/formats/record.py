@@ -31,15 +31,15 @@ OPTED_OUT = "+15125550161"
 PART_WAY = {
     "CAhalf-named": (
         KATHERINE_PHONE,
-        {"intent": f"{MOLE_CHECK} on March 13th at 10", "existing_patient": "yes", "name": KATHERINE["name"]},
+        {"intent": f"{MOLE_CHECK} on March 13th at 10", "name": KATHERINE["name"]},
     ),
     "CAoffered": (
         KATHERINE_PHONE,
-        {"intent": f"{MOLE_CHECK} next week after 3", "existing_patient": "yes", **KATHERINE},
+        {"intent": f"{MOLE_CHECK} next week after 3", **KATHERINE},
     ),
     "CAread-back": (
         KATHERINE_PHONE,
-        {"intent": f"{MOLE_CHECK} on March 12th at 3:30", "existing_patient": "yes", **KATHERINE},
+        {"intent": f"{MOLE_CHECK} on March 12th at 3:30", **KATHERINE},
     ),
     "CAcancelling": (ROBERT_PHONE, {"intent": "cancel my appointment with Dr. Raman", **ROBERT}),
     "CAregistering": ("+15125550162", NEW_PATIENT),
@@ -67,9 +67,10 @@ async def go_past_the_yes(line):
     async def at_read_back(sid, request=MOLE_CHECK):
         call, day = await line.call(phone_of(sid), sid=sid), PAST_THE_YES[sid]
         await call.say(f"{request} March {day}th at 10")
+        await call.answer(name="Nora Quill", dob=f"January {day} 1950")
         if call.asking == "existing_patient":
             await call.say("yes")
-        return await call.answer(name="Nora Quill", dob=f"January {day} 1950")
+        return call
 
     async def die(*_):
         raise ConnectionError

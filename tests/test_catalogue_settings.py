@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from ivr.cli.catalogue import draft
 from ivr.config.catalogue_checks import check_catalogue
 from ivr.config.practice import Practice
+from ivr.config.settings import SettingsError, load_practice
 from ivr.sandbox.world import PRACTICE
 from ivr.services.rsi.models import Directory, Entry, Provider, VisitType
 from tests.harness import START
@@ -85,3 +86,40 @@ def test_a_draft_loads_passes_the_checks_and_leaves_out_what_is_written():
     assert [drafted.provider(name).groups for name in ("Ana Lopez", "Jo Park")] == [(), ("assistants",)]
     assert findings("FAIL", **tables) == []
     assert tomllib.loads("\n".join(draft(drafted, DIRECTORY, {}))) == {}
+
+
+WRITTEN = """name = "Oak Street"
+timezone = "America/Chicago"
+country = "US"
+transfer_number = "512 555 0199"
+late_cancellation = { within = "24 hours", say = "There is a fee." }
+
+[reasons.Acne]
+also = [
+    "spots",
+]
+ages = "12+"
+
+[reasons."Botox Cosm"]
+ages = "18+"
+book = "desk"
+
+[providers."Ana Lopez"]
+new_patients = false
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "error"),
+    [
+        ('"24 hours"', '"soon"', "line 5: late_cancellation.within"),
+        ('"12+"', '"twelve"', "line 11: reasons.Acne.ages"),
+        ('"18+"', '"18"', "line 14: reasons.Botox Cosm.ages"),
+        ('book = "desk"', 'bok = "desk"', "line 15: reasons.Botox Cosm: bok"),
+        ("false", '"sometimes"', "line 18: providers.Ana Lopez.new_patients"),
+    ],
+)
+def test_an_error_names_its_line(tmp_path, right, wrong, error):
+    (tmp_path / "practice.toml").write_text(WRITTEN.replace(right, wrong))
+    with pytest.raises(SettingsError, match=error):
+        load_practice(tmp_path / "practice.toml")

@@ -46,7 +46,11 @@ async def marked_calls(line):
     booking = await line.call(PHONE)
     await booking.answer(intent=f"{MOLE_CHECK} on March 12th at 3:30")
     await booking.answer(
-        name="Zebulon Quarrington", dob="08231947", confirm_booking="yes", confirm_text="yes"
+        name="Zebulon Quarrington",
+        dob="08231947",
+        existing_patient="yes",
+        confirm_booking="yes",
+        confirm_text="yes",
     )
     await booking.answer(anything_else="I need a refill for my psoriasis")
     await booking.desk("no-answer")

@@ -139,7 +139,7 @@ class Call(Generic[S]):
         fact = self._record.facts.get(self._name(question))
         return fact is not None and not fact.whole
 
-    def assume(self, question: Question[T], answer: T, *, about: object = None) -> None:
+    def assume(self, question: Question[T], answer: T | Partly, *, about: object = None) -> None:
         """Answer a question for the caller, unless they have answered it themselves."""
         name, subject = self._name(question), self._record.fingerprint(about)
         if self._memory.fact(name, subject) is None:

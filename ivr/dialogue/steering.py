@@ -3,7 +3,7 @@
 from ivr.dialogue.effects import Notice
 from ivr.dialogue.events import Heard
 from ivr.dialogue.phrases import Phrase
-from ivr.dialogue.record import Record
+from ivr.dialogue.record import Fact, Record
 from ivr.dialogue.script import GOODBYE, PERSON
 from ivr.dialogue.speaker import Repair
 from ivr.dialogue.stops import NeedsAnswer
@@ -70,13 +70,20 @@ class Steering:
         return True
 
     def _go_back(self) -> None:
+        """The answer is reopened, not dropped, so that a question that is seldom asked is asked again."""
         record = self._record
-        answers = [(fact.turn, name) for name, fact in record.facts.items() if fact.asked]
-        latest = record.facts[max(answers)[1]] if answers else None
-        if latest is None or max(answers)[1] in record.sealed or latest.turn < record.task_began:
+        turn, last = max(
+            ((fact.turn, name) for name, fact in record.facts.items() if fact.asked), default=(0, "")
+        )
+        if not last or last in record.sealed or turn < record.task_began:
             self._tell("cannot_go_back")
-        else:
-            del record.facts[max(answers)[1]]
+            return
+        latest = record.facts[last]
+        # One that is open already would stand in front of it.
+        record.facts = {
+            name: fact for name, fact in record.facts.items() if fact.whole or fact.value is not None
+        }
+        record.facts[last] = Fact(value=None, about=latest.about, scope=latest.scope, turn=turn, whole=False)
 
     def _tell(self, key: str) -> None:
         self._notices.append(Notice(Phrase.of(f"repair.{key}")))

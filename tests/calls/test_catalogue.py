@@ -83,6 +83,7 @@ async def test_a_provider_who_does_not_see_children_is_replaced_by_one_who_does(
 
 @pytest.mark.parametrize(("year", "is_new"), [(2022, True), (2025, False)])
 async def test_a_patient_who_has_lapsed_is_new_and_cannot_join_a_closed_panel(line, year, is_new):
+    line.rsi.appointments.clear()
     saw(line, "Omar Haddad", datetime(year, 1, 10, 9))
     saw(line, "Omar Haddad", datetime(2026, 1, 12, 9), "noshow")
     call = await line.verified("a rash, with Omar Haddad, next week")

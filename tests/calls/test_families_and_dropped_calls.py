@@ -21,7 +21,8 @@ async def test_a_parent_books_two_children(line, opening):
     for words in opening:
         await call.say(words)
     await call.answer(name="Aiden Okafor", dob="May 9 2016", spell_first_name="A I D E N")
-    await call.answer(reason="acne", when="Monday at 10 with Dr. Raman", confirm_booking="yes")
+    await call.answer(reason="acne", confirm_back_to_back="no")
+    await call.answer(when="Monday at 10 with Dr. Raman", confirm_booking="yes")
     booked = [
         (v.patient.first_name, v.procedure.name)
         for name in ("Maya", "Aiden")
@@ -81,3 +82,13 @@ async def test_a_registration_that_landed_unheard_carries_on_as_a_new_patient(li
     await call.answer(reason="acne with Dr. Raman on Friday at 10", confirm_booking="yes")
     assert [write.operation for write in line.rsi.writes] == ["create_patient", "book"]
     assert line.visits("Dana", "Reyes")[0].visit_type.name == "New Patient"
+
+
+async def test_two_children_are_booked_back_to_back(line):
+    call = await line.call(OKAFOR_PHONE)
+    await call.answer(intent="my daughter has a rash, Dr. Raman on Friday at 10", **MAYA)
+    await call.answer(confirm_booking="yes", confirm_text="no", anything_else="one for my son too")
+    await call.answer(name="Aiden Okafor", dob="May 9 2016", spell_first_name="A I D E N", reason="acne")
+    await call.answer(confirm_back_to_back="yes please", confirm_booking="yes")
+    [first], [second] = line.visits("Maya", "Okafor"), line.visits("Aiden", "Okafor")
+    assert (second.start, second.provider) == (at(6, 10, 30), first.provider)

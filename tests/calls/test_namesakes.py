@@ -11,7 +11,9 @@ NAMESAKE_PHONE = "+15125550131"
 
 @pytest.fixture
 def namesake(line):
-    return line.rsi.add_patient("Katherine", "Whitfield", date(1958, 11, 4), NAMESAKE_PHONE[2:])
+    patient = line.rsi.add_patient("Katherine", "Whitfield", date(1958, 11, 4), NAMESAKE_PHONE[2:])
+    line.rsi.add_appointment(patient, "Jane Smith", at(6, 9, month=1), "fulfilled")
+    return patient
 
 
 @pytest.mark.usefixtures("namesake")

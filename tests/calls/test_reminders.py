@@ -254,3 +254,12 @@ async def test_a_visit_that_the_desk_has_moved_is_reminded_of_once_at_its_new_ti
         await line.wait(6 * 3600)
     [reminder] = await go_to(line, at(20, 9))
     assert f"March {moved_to.day}th at {moved_to.hour % 12} in" in reminder
+
+
+@pytest.mark.parametrize(("within", "is_late"), [("2 days", True), ("2 hours", False)])
+async def test_a_late_fee_is_told_before_a_cancellation_by_text(line, within, is_late):
+    line.practice["late_cancellation"] = {"within": within, "say": "There is a 40 dollar fee."}
+    await line.restart()
+    await reminded(line)
+    read_back = await reply(line, "2")
+    assert ("Reply 2 again to cancel" in read_back, "40 dollar fee" in read_back) == (True, is_late)

@@ -33,7 +33,7 @@ async def test_ivr_serve_books_over_real_sockets(tmp_path):
             call = await server.call(KATHERINE_PHONE)
             await call.answer(intent=f"{MOLE_CHECK} next week after 3", **KATHERINE)
             await call.answer(slot="Thursday", confirm_booking="yes", confirm_text="no", anything_else="no")
-    [visit] = world.rsi.appointments_of(world.rsi.patient("Katherine", "Whitfield"))
+    _last_year, visit = world.rsi.appointments_of(world.rsi.patient("Katherine", "Whitfield"))
     assert f"{visit.start:%A %H:%M}" == "Thursday 15:30"
 
 

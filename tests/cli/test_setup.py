@@ -157,3 +157,23 @@ async def test_a_messaging_service_that_takes_the_texts_fails_the_check_until_co
     await server.run("connect", "--yes")
     assert twilio.service["use_inbound_webhook_on_number"]
     assert "Messaging Service" not in (await server.run("check"))[1]
+
+
+async def test_connect_points_each_sites_number_here_and_names_one_that_it_cannot(installation):
+    twilio, north, south = installation.twilio, "+15125550103", "+15125550104"
+    twilio.numbers.append(twilio.number | {"sid": "PN" + "1" * 32, "phone_number": north})
+    installation.world.practice |= {
+        'locations."Mueller Office".number': north,
+        'locations."Downtown Clinic".number': south,
+    }
+    server = installation.server()
+    _, words = await server.run("connect", "--yes")
+    assert [number["voice_url"] for number in twilio.numbers] == [f"{server.url}/voice"] * 2
+    assert f"{south} is not in this Twilio account" in words
+
+
+async def test_check_names_the_line_of_a_name_that_rsi_does_not_have(installation):
+    installation.world.practice['providers."Pria Raman".new_patients'] = False
+    _, report = await installation.server().run("check")
+    number = int(re.search(r"FAIL.* line (\d+): providers has Pria Raman.*mean Priya Raman", report)[1])
+    assert "Pria Raman" in (installation.folder / "practice.toml").read_text().splitlines()[number - 1]

@@ -31,7 +31,7 @@ async def test_a_rehearsed_booking_uses_real_openings_and_leaves_no_trace(real):
         await call.phone.start()
         await call.answer(intent="a hearing test, first available", **KATHERINE)
         await call.answer(slot="1", confirm_booking="yes", confirm_text="yes")
-        [visit] = world.rsi.appointments
+        [visit] = [each for each in world.rsi.appointments if each.status == "booked"]
     assert (visit.provider.name, visit.location.name, visit.procedure.name) == (
         "Ivan Petrov",
         "Southside",

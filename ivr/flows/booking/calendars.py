@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from ivr.config.practice import Practice
 from ivr.config.rules import Proposal, judge
-from ivr.dialogue import Attempt, Heard, Note, Option, Partly, Question, Value
+from ivr.dialogue import Attempt, Heard, Option, Partly, Question, Value
 from ivr.flows.booking.history import History
 from ivr.flows.booking.refusals import refuse_provider
 from ivr.flows.line import Call
@@ -17,7 +17,6 @@ from speech.interpretation import Act, Field, Role, Trait
 
 ASSISTANTS = ("assistants", "assistant", "pa", "pas", "np", "nps", "nurse practitioners")
 """The names of a group whose providers are no doctors."""
-WANTS_TO_CHOOSE = Note("the caller asked to choose the office and provider", bool)
 
 
 class Description(Value):
@@ -124,8 +123,8 @@ class Calendars:
             call.revise(self.where, ANY)
 
     def let_caller_choose(self, call: Call) -> NoReturn:
-        call.keep(WANTS_TO_CHOOSE, True)
         call.forget(self.who)
+        call.assume(self.who, Partly())
         call.revise(self.where, Partly())
 
 
@@ -170,9 +169,7 @@ def _as_stated(
         on_site = [
             each for each in fitting if location is None or location.id in (ANY.id, *each.location_ids)
         ]
-        provider = _settled(
-            call, _who(on_site or fitting, directory, history), ask=call.recall(WANTS_TO_CHOOSE)
-        )
+        provider = _settled(call, _who(on_site or fitting, directory, history))
         if call.has_written:
             return provider, location, where
         if isinstance(provider, Provider):
@@ -197,9 +194,9 @@ def _as_described(call: Call, directory: Directory, allowed: list[Provider]) -> 
     return fitting or allowed
 
 
-def _settled(call: Call, question: DirectoryChoice, *, ask: bool | None = False) -> Entry | None:
+def _settled(call: Call, question: DirectoryChoice) -> Entry | None:
     """The caller's own answer. They are asked only if they have begun one, or want to choose."""
-    entry = call.choose(question) if ask or call.is_reopened(question) else call.known(question)
+    entry = call.choose(question) if call.is_reopened(question) else call.known(question)
     return to_desk(call) if entry == NOT_LISTED else entry
 
 

@@ -152,9 +152,8 @@ def _wish_and_preference(call: Call, patient: Patient, visit: Visit) -> tuple[Wi
     if other and beside and not call.has_written:
         offer_back_to_back(call, when, other)
     wish = call.ask(when)
-    return wish, beside if other and beside and wish.days == [
-        other.start.date()
-    ] else visit.calendars.preferred
+    is_that_day = other is not None and wish.days == [other.start.date()]
+    return wish, beside if beside and is_that_day else visit.calendars.preferred
 
 
 def _is_too_late(offers: Offers, wish: Wish, today: date) -> bool:

@@ -49,6 +49,8 @@ LAST_NAME = NamePart(key="last_name", scope=Scope.PATIENT)
 SPELL_FIRST = Spelling(key="spell_first_name", scope=Scope.PATIENT)
 SPELL_LAST = Spelling(key="spell_last_name", scope=Scope.PATIENT)
 SPELL_ONLY_NAME = replace(SPELL_FIRST, wording="spell_only_name")
+OWN_PHONE = PhoneNumber(key="phone", wording="new_phone", scope=Scope.PATIENT, volunteered=True)
+"""Serves to find a record and to make one, so it is asked before it is known which."""
 FAILED_TRIES = Note("failed identity tries", list[Identify], Scope.CALL)
 
 
@@ -59,7 +61,10 @@ def has_record(call: Call) -> bool:
     said = call.known(SEEN_BEFORE)
     if said is not None:
         return said
-    return _Claim(call, ask_name(call), ask_birth_date(call)).check() is not None or has_been_seen(call)
+    name, born = ask_name(call), ask_birth_date(call)
+    if not call.setting.caller:
+        call.ask(OWN_PHONE)
+    return _Claim(call, name, born).check() is not None or has_been_seen(call)
 
 
 def has_been_seen(call: Call) -> bool:
@@ -135,7 +140,8 @@ class _Claim:
         self._call = call
         self._heard = self._name = name
         self._born = born
-        self._phones = [call.setting.caller] if call.setting.caller else []
+        own_phone = call.setting.caller or call.known(OWN_PHONE)
+        self._phones = [own_phone] if own_phone else []
         self._spelled = name.first.isdigit()
 
     def with_phone(self) -> Patient | None:

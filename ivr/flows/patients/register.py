@@ -7,11 +7,11 @@ from rapidfuzz import fuzz
 
 from ivr.dialogue import Attempt, Heard, Manner, Note, Phrase, Question, ReadBack, Scope, YesNo
 from ivr.flows.line import IS_NEW, REGISTERED, SUBJECT, VERIFIED, Call, Outcome
-from ivr.flows.patients.identify import SEEN_BEFORE, ask_birth_date, ask_name, birth_date_question
+from ivr.flows.patients.identify import OWN_PHONE, SEEN_BEFORE, ask_birth_date, ask_name, birth_date_question
 from ivr.flows.patients.resume import dropped_call
 from ivr.flows.questions.address import ask_address, forget_address, spoken
 from ivr.flows.questions.email import ask_email
-from ivr.flows.questions.fields import PhoneNumber, Spelling
+from ivr.flows.questions.fields import Spelling
 from ivr.flows.staff.desk import tell_staff, to_desk
 from ivr.services.rsi.models import Ability, Directory, Patient, Person
 from ivr.services.rsi.operations import CreatePatient, IsLikelyDuplicate
@@ -25,7 +25,6 @@ SPELLINGS = Note("spellings of a new name", int, Scope.PATIENT)
 EMAILS = Note("changes to a new email", int)
 READ_BACKS = Note("read-backs of a registration", int)
 MUST_FIX = Note("registration was read back wrong", bool)
-PHONE = PhoneNumber(key="phone", wording="new_phone")
 DETAILS = ("name", "dob", ContactField.PHONE, ContactField.EMAIL, ContactField.ADDRESS)
 CHANGES = {Act.CHANGE_BORN: "dob", Act.CHANGE_NAME: "name"}
 
@@ -96,7 +95,7 @@ def register(call: Call, directory: Directory) -> Patient:
 
 def _ask_person(call: Call) -> Person:
     name, born, caller = _spelled_name(call), ask_birth_date(call), call.setting.caller
-    phone = caller if caller and call.ask(THIS_PHONE) else call.ask(PHONE)
+    phone = caller if caller and call.ask(THIS_PHONE) else call.ask(OWN_PHONE)
     if call.setting.practice.is_staff_only(born, [phone], call.setting.today):
         to_desk(call)
     return Person(first_name=name.first, last_name=name.last, born=born, phone=phone)
@@ -162,7 +161,7 @@ def _forget(call: Call, detail: str) -> None:
         case "dob":
             call.forget(birth_date_question(call))
         case ContactField.PHONE:
-            call.forget(PHONE)
+            call.forget(OWN_PHONE)
             call.revise(THIS_PHONE, False)
         case ContactField.EMAIL:
             call.keep(EMAILS, (call.recall(EMAILS) or 0) + 1)

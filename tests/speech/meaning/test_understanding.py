@@ -80,7 +80,7 @@ def test_ordinary_talk_raises_no_alarm(text):
         ("I keep getting pimples", SKIN, ["Acne"]),
         ("itchy red blotches", SKIN, ["Rash"]),
         ("I can't hear the TV", EARS, ["Hearing Test"]),
-        ("my left ear is plugged with wax", EARS, ["Ear Wax Removal"]),
+        ("I'm all plugged up with wax", EARS, ["Ear Wax Removal"]),
         ("my ear is throbbing", EARS, ["Ear Pain"]),
         ("my ear is throbbing", FAMILY, ["Sick Visit"]),
         ("he said to come back in a month", FAMILY, ["Follow-up"]),

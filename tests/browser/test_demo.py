@@ -78,8 +78,9 @@ async def test_a_message_left_after_hours_is_in_the_console(phone):
         await phone.get_by_label("It is after hours").check()
     await phone.get_by_role("button", name="I need a refill").click()
     await expect(phone.get_by_label("Transcript")).to_contain_text("closed")
-    await answer(phone, confirm_message="yes")
-    await answer(phone, message="More of the cream, please", name=KATHERINE["name"], confirm_caller_id="yes")
+    await answer(phone, confirm_message="yes", message="More of the cream, please")
+    await expect(phone.get_by_label("Transcript")).to_contain_text("which pharmacy")
+    await answer(phone, message="The one on Oak Street", name=KATHERINE["name"], confirm_caller_id="yes")
     async with phone.context.expect_page() as opened:
         await phone.get_by_role("link", name="console").click()
     await expect((await opened.value).get_by_role("article")).to_contain_text("More of the cream, please")

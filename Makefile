@@ -19,7 +19,8 @@ test-installed: $(INSTALLED)
 	rm -rf dist && $(BIN)/pip wheel -q --no-deps --wheel-dir dist .
 	$(PYTHON) -m venv --clear build/installed
 	build/installed/bin/pip install -q $(FROM)
-	INSTALLED_IVR=$(CURDIR)/build/installed/bin/ivr $(BIN)/pytest -q -k "test_demo or procfile"
+	INSTALLED_IVR=$(CURDIR)/build/installed/bin/ivr $(BIN)/pytest -q \
+		tests/browser/test_demo.py tests/cli/test_commands.py -k "test_demo or procfile"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -10,24 +10,21 @@ from tests.harness import START, Line
 from tests.needs import lacking
 from tests.postgres import Postgres
 
-# These store nothing that the other call tests do not, so a second run on PostgreSQL would show nothing new.
-SQLITE_ONLY = {
-    "test_a_call_that_has_failed_twice_is_not_sent_again",
-    "test_a_passing_fault_ends_in_one_write",
-    "test_a_refusal_is_not_retried",
-    "test_appointments",
-    "test_booking",
-    "test_commands_everywhere",
-    "test_consent",
-    "test_emergencies",
-    "test_meaning",
-    "test_own_words",
-    "test_practice_questions",
-    "test_random_callers",
-    "test_repair",
-    "test_slow_keys_and_long_messages",
-    "test_spanish",
-    "test_video_booking",
+# The call tests that lean on locks, leases, counters or jobs. The others store nothing that these do not,
+# so a second run of them on PostgreSQL would show nothing new.
+CALLS_ON_POSTGRES = {
+    "test_a_webhook_sent_twice_is_one_reply",
+    "test_a_worker_that_dies_after_phase_two_is_taken_over_without_a_second_write",
+    "test_an_unknown_outcome_is_admitted_and_reconciled_after_the_call",
+    "test_broken_turns",
+    "test_families_and_dropped_calls",
+    "test_limits",
+    "test_namesakes",
+    "test_one_reminder_across_a_restart_with_no_reason",
+    "test_records",
+    "test_resilience",
+    "test_video_follow_up",
+    "test_words_that_arrive_after_the_hang_up_join_the_message",
 }
 
 
@@ -93,7 +90,8 @@ async def database(database_url, clock):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "database_url" in item.fixturenames and SQLITE_ONLY.isdisjoint(
-            (item.path.stem, item.originalname)
-        ):
+        is_chosen = (
+            item.path.parent.name != "calls" or {item.path.stem, item.originalname} & CALLS_ON_POSTGRES
+        )
+        if is_chosen and "database_url" in item.fixturenames:
             item.add_marker("database")

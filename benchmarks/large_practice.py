@@ -20,7 +20,8 @@ FIRST_NAMES = "Ada Ben Cleo Dev Eli Fay Gus Hana Ivo Joy"
 SURNAMES = "Abara Birch Costa Dunne Eng Frost Gill Haas Imai Jung Kerr Lund Moss Noor"
 
 
-async def main() -> None:
+async def first_offers() -> tuple[float, int]:
+    """The seconds that they took, and the requests made in the call so far."""
     with TemporaryDirectory() as folder:
         line = Line(Path(folder), START)
         rsi, reasons = line.rsi, procedures(map(" ".join, product(PARTS.split(), CARE.split())))
@@ -34,17 +35,16 @@ async def main() -> None:
                 rsi.faults.delay(endpoint.operation, SECONDS_A_REQUEST)
             before = len(rsi.requests)
             call = await line.verified("I'd like an appointment")
-            await call.answer(reason="knee pain")
+            await call.answer(existing_patient="no", reason="knee pain")
             began = time.monotonic()
             await call.answer(when="first available")
             seconds = time.monotonic() - began
     assert call.asking == "slot", call
-    print(
-        f"{len(rsi.providers)} providers, {len(reasons)} reasons, {SECONDS_A_REQUEST * 1000:.0f} ms a request"
-    )
-    print(f"First offers in {seconds:.1f} s, and {len(rsi.requests) - before} requests in the call so far")
+    return seconds, len(rsi.requests) - before
 
 
 if __name__ == "__main__":
     configure_logging("CRITICAL")
-    asyncio.run(main())
+    seconds, requests = asyncio.run(first_offers())
+    print(f"140 providers, 400 reasons, {SECONDS_A_REQUEST * 1000:.0f} ms a request")
+    print(f"First offers in {seconds:.1f} s, and {requests} requests in the call so far")

@@ -16,8 +16,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from ivr.dialogue import Attempt, Heard, Manner
+from ivr.flows.booking.reason import ReasonChoice
 from ivr.flows.booking.wishes import When
-from ivr.flows.questions.directory_choices import ReasonChoice, directory_choice
+from ivr.flows.questions.directory_choices import directory_choice
 from ivr.flows.questions.fields import BirthDate, FullName
 from ivr.flows.questions.request import Request
 from ivr.services.rsi.models import Entry
@@ -47,18 +48,23 @@ def utterances(labelled_files: list[str]) -> list[str]:
     return [line for file in examples for line in file.read_text("utf-8").splitlines() if line[:1] != "#"]
 
 
-def main() -> None:
+def main(labelled_files: list[str], count: int = UTTERANCES) -> None:
     meaning = Meaning.load()
     interpreter = Interpreter(shipped_tagger(), meaning, (LOCALE, Locale("es", "US")))
 
     def choice(field: Field, names: tuple[str, ...]):
         return directory_choice(field, field, [Entry(id=name, name=name) for name in names])
 
+    def fitting(heard: Heard, asked: bool) -> list[Entry]:
+        words, names = ", ".join(heard.meant.pieces(Field.REASON)), [(name,) for name in REASONS]
+        found = (REASONS[at] for at in meaning.reasons(words, names, LOCALE, asked=asked))
+        return [Entry(id=name, name=name) for name in found]
+
     request = Request(key="intent", just_booked=False, just_done=None, offered=())
     overhearing = [
         FullName(key="name"),
         BirthDate(key="dob", day_first=False),
-        ReasonChoice(**vars(choice(Field.REASON, REASONS)), meaning=meaning),
+        ReasonChoice(**vars(choice(Field.REASON, REASONS)), fitting=fitting),
         choice(Field.PLACE, LOCATIONS),
         choice(Field.PROVIDER, PROVIDERS),
         When(key="when"),
@@ -73,11 +79,11 @@ def main() -> None:
             question.overhear(heard, None)
         return (time.process_time() - began) * 1000
 
-    lines = utterances(sys.argv[1:])
+    lines = utterances(labelled_files)
     random.Random(1).shuffle(lines)
     for warm_up in lines[:100]:
         milliseconds(warm_up)
-    times = [milliseconds(line) for line in lines[100 : 100 + UTTERANCES]]
+    times = [milliseconds(line) for line in lines[100 : 100 + count]]
     percentiles = statistics.quantiles(times, n=100)
     longest = milliseconds(" ".join(lines[-300:])[:LONGEST_UTTERANCE])
     print(f"{len(times)} utterances on {platform.machine()}, in ms of CPU each")
@@ -86,4 +92,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -12,9 +12,12 @@ TIMES = ("started_at", "updated_at", "ended_at", "created_at")
 BELONGINGS = {jobs: jobs.c.due_at.is_(None), messages: True, tasks: True}
 
 
-async def fill(database, total, first=0):
+async def originals(database):
+    return await database.rows(select(calls).where(calls.c.ended_at.is_not(None)))
+
+
+async def fill(database, originals, total, first=0):
     """Each copy has its call's finished jobs and texts, its tasks, closed, and a row in the audit record."""
-    originals = await database.rows(select(calls).where(calls.c.ended_at.is_not(None)))
     belongings = defaultdict(list)
     for table, wanted in BELONGINGS.items():
         for row in await database.rows(select(table).where(wanted)):
@@ -49,7 +52,7 @@ def _copy(vault, table, row, prefix, age):
         elif column.name == "call_id" or column.name.endswith(("_hash", "_sid")):
             values[column.name] = prefix + value
     if table is calls:
-        values["count_at"] = values["ended_at"]
+        values["count_at"] = values["index_at"] = values["ended_at"]
     if table is tasks:
         values |= {"closed_at": values["created_at"], "closed_by": "maria"}
     return values

@@ -13,6 +13,7 @@ import time
 from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -33,9 +34,11 @@ from benchmarks.crowd import (
 from ivr.clock import system_clock
 from ivr.config.settings import Settings
 from ivr.observe.logs import configure_logging
+from ivr.runtime.filing import figures_of, terms_of
 from ivr.sandbox.rsi import seed
 from ivr.sandbox.world import World
 from ivr.services.staff.accounts import Accounts
+from ivr.storage.call_index import CallIndex
 from ivr.storage.daily_counts import DailyCounts
 from tests.desk import PASSWORD, Desk
 from tests.postgres import Postgres
@@ -55,8 +58,13 @@ LOCAL_TURNS = (
     "anything_else",
 )
 """Answers, in a booking, whose reply waits for no upstream."""
-CONSOLE_PAGES = ("/", "/closed", "/calls", "/calls?outcome=message", "/overview?days=30", "/audit")
-STORED_CALLS = 100_000
+CONSOLE_PAGES = (
+    *("/", "/?kind=message&owner=(nobody)", "/live?tasks=1", "/alerts", "/closed", "/texts"),
+    *("/calls", "/calls?outcome=message", "/calls?figure=done:booked", "/calls?outcome=booked&site=(none)"),
+    *("/overview?days=30", "/audit", "/audit?person=maria", "/audit?person=nobody", "/audit?call=CA0"),
+    *("/missed", "/settings", "/settings/reasons", "/settings/hours", "/settings/versions"),
+)
+FEW_CALLS, STORED_CALLS = 1000, 100_000
 PROVIDERS = 200
 
 NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Loading certificates costs more than a whole call.
@@ -187,30 +195,47 @@ class Bench:
         print(f"MB after each 1,000 calls: {', '.join(f'{size:.0f}' for size in sizes)}: {verdict(met)}")
 
     async def size(self):
-        """The small database has just enough in it to fill each page."""
+        """The copies are of a few calls, so that a name or number fills its page in both."""
         database = Settings.model_validate(self.server.settings).database(system_clock)
         await database.migrate()
         await Accounts(database).add("maria", PASSWORD)
-        await self.errands(BUSY_CALLERS, 100, ("book", "book", "look up", "cancel", "message"))
-        await history.fill(database, 500)
-        small = await self._times(database)
-        await history.fill(database, STORED_CALLS, first=500)
-        large = await self._times(database)
+        [first, *_] = await self.errands(BUSY_CALLERS, 14, ("book", "book", "look up", "cancel", "message"))
+        lost = await self.server.call("+15125550143")
+        await lost.answer(intent="purple")
+        await lost.hang_up()
+        await asyncio.sleep(4)  # The last calls' jobs.
+        originals = await history.originals(database)
+        await history.fill(database, originals, FEW_CALLS)
+        small = await self._times(database, first)
+        await history.fill(database, originals, STORED_CALLS, first=FEW_CALLS)
+        large = await self._times(database, first)
         database.close()
-        print(f"Median ms with about 700 calls stored, and with {STORED_CALLS:,}:")
+        print(f"Median ms with {FEW_CALLS:,} calls stored, and with {STORED_CALLS:,}:")
         for name in small:
+            times = large[name] / small[name]
             print(
-                f"  {name}: {small[name]:.1f}, {large[name]:.1f}: {verdict(large[name] <= 1.5 * small[name])}"
+                f"  {name}: {small[name]:.1f}, {large[name]:.1f}, {times:.2f} times: {verdict(times <= 1.5)}"
             )
 
-    async def _times(self, database):
-        await DailyCounts(database, seed.ZONE).count_ended_calls()
+    async def _times(self, database, errand):
+        await DailyCounts(database, seed.ZONE, figures_of).count_ended_calls()
+        await CallIndex(database, terms_of).catch_up()
         await asyncio.sleep(10)
         times = {"turn": statistics.median(milliseconds(await self.errands(1, 40)))}
         desk = Desk(SimpleNamespace(network=httpx.AsyncHTTPTransport(), public_url=self.server.url))
         await desk.log_in()
-        search = await desk.submit("/calls", number="512 555 0210")
-        pages = {f"/console{page}": page for page in CONSOLE_PAGES} | {"search by number": str(search.url)}
+        pages = {f"/console{page}": page for page in CONSOLE_PAGES}
+        pages["a call"] = f"/calls/{errand.call.phone.sid}"
+        pages["the audit of a day"] = f"/audit?day={date.today()}"
+        name, number = errand.patient.last_name, errand.patient.phone
+        for kind, typed in (
+            ("number", number),
+            ("last digits", number[-4:]),
+            ("name", name),
+            ("name and last digits", f"{name} {number[-4:]}"),
+            ("an unknown name", "Nobody"),
+        ):
+            pages[f"search by {kind}"] = str((await desk.submit("/calls", number=typed)).url)
         for name, page in pages.items():
             samples = []
             for _ in range(60):

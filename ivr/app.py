@@ -49,7 +49,7 @@ def create_app(
     app.state.runtime = runtime
     forms = SignedForms(settings.ivr_public_url, settings.twilio_auth_token.get_secret_value())
     app.include_router(VoiceRoutes(runtime, forms, settings.ivr_public_url).router)
-    app.include_router(sms_routes(runtime.texts, forms))
+    app.include_router(sms_routes(runtime, forms))
     app.include_router(console_routes(runtime, settings.ivr_public_url))
     app.include_router(monitoring_routes(runtime, settings.ivr_metrics_token))
     return app

@@ -12,6 +12,7 @@ from speech.guards.danger import Alarm, Danger
 from speech.guards.texts import names_texts_to_stop
 from speech.interpretation import QUESTIONS, Addition, Assent, Interpretation
 from speech.labels import REQUESTS, Act, Asked, Field, Intent
+from speech.lessons import Lessons
 from speech.locale import Locale
 from speech.matching.choices import match_names
 from speech.matching.meaning import Meaning
@@ -45,19 +46,25 @@ EXPECTED = {
 
 class Interpreter:
     def __init__(
-        self, tagger: Tagger, meaning: Meaning, locales: Sequence[Locale] = (), topics: Sequence[str] = ()
+        self,
+        tagger: Tagger,
+        meaning: Meaning,
+        locales: Sequence[Locale] = (),
+        topics: Sequence[str] = (),
+        lessons: Lessons | None = None,
     ) -> None:
         """`locales` are those that a caller may change to, and `topics` the practice's own subjects."""
         self._tagger = tagger
         self._meaning = meaning
         self._locales = locales
         self._topics = topics
+        self._lessons = lessons or Lessons()
 
     def interpret(self, text: str, context: Context) -> Interpretation:
         language = self._language(text, context)
         context = replace(context, locale=language or context.locale)
         tagging = self._tagger.tag(text, context.asked)
-        whole = self._read(text, tagging, context)
+        whole = self._lessons.applied(self._read(text, tagging, context), text, context)
         return replace(
             self._in_two(text, whole, context) or whole,
             assent=_assent(text, whole, context),

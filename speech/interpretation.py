@@ -117,6 +117,8 @@ class Interpretation:
     given: Given = Given()
     topics: tuple[str, ...] = ()
     """The practice's own subjects that the words name."""
+    taught_topic: str = ""
+    """The one whose answer the practice has said that these words ask for."""
     is_question: bool = False
     addition: "Addition | None" = None
 
@@ -167,6 +169,7 @@ class Interpretation:
             times=tuple(said for said in self.times if said.role is Role.ASIDE),
             mentions=tuple(m for m in self.mentions if m.role is Role.ASIDE or m.field is Field.INSURER),
             topics=self.topics,
+            taught_topic=self.taught_topic,
             is_question=True,
         )
 
@@ -179,6 +182,7 @@ class Interpretation:
             acts=acts,
             requests=tuple(r for r in self.requests if r is not Intent.INFO),
             topics=(),
+            taught_topic="",
         )
 
     def in_passing(self) -> "Interpretation":

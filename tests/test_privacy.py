@@ -79,7 +79,9 @@ async def marked_calls(line):
     await add_account(line)
     desk = Desk(line)
     await desk.log_in()
-    search = await desk.submit("/calls", number=PHONE)
+    search = await desk.submit("/calls", number=f"Quarrington {PHONE}")
+    task = re.search(r'action="/console(/tasks/\w+)"', (await desk.get("/")).text)[1]
+    await desk.submit(f"{task}/draft", note="Ask about the shingles")
     assert "psoriasis" in await desk.read(f"/calls/{booking.phone.sid}")
     links = re.findall(r'(?:href|action)="([^"]*)"', search.text + (await desk.get("/")).text)
     exchanges = [exchange for call in (booking, joining, visit) for exchange in call.phone.exchanges]

@@ -4,13 +4,14 @@ from fastapi import APIRouter, Request, Response, status
 
 from ivr.channels import twiml
 from ivr.channels.signed import SignedForms
-from ivr.runtime.texts import Incoming, Texts
+from ivr.runtime.assembly import Runtime
+from ivr.runtime.texts import Incoming
 from ivr.services.messaging.twilio import delivery_of
 
 WHATSAPP = "whatsapp:"
 
 
-def sms_routes(texts: Texts, forms: SignedForms) -> APIRouter:
+def sms_routes(runtime: Runtime, forms: SignedForms) -> APIRouter:
     router = APIRouter(prefix="/sms")
 
     @router.post("")
@@ -25,14 +26,16 @@ def sms_routes(texts: Texts, forms: SignedForms) -> APIRouter:
             by_whatsapp=sender.startswith(WHATSAPP),
             has_attachment=form.get("NumMedia", "0") not in ("", "0"),
         )
-        reply = await texts.receive(text)
+        reply = await runtime.texts.receive(text)
         return twiml.messages([reply] if reply else [])
 
     @router.post("/status")
     async def report(request: Request) -> Response:
         form = await forms.read(request)
         delivery = delivery_of(form.get("MessageStatus", ""), form.get("ErrorCode", ""))
-        await texts.report(request.query_params.get("message", ""), form.get("MessageSid", ""), delivery)
+        await runtime.texts.report(
+            request.query_params.get("message", ""), form.get("MessageSid", ""), delivery
+        )
         return Response(status_code=status.HTTP_204_NO_CONTENT)
 
     return router

@@ -33,7 +33,7 @@ class VoiceRoutes:
         self._twiml = twiml.Twiml(runtime.practice)
         self._transfers = runtime.transfers
         self._public_url = public_url
-        self._rescue = Rescue(runtime.practice, runtime.worker, runtime.clock)
+        self._rescue = Rescue(runtime.editions, runtime.worker, runtime.clock)
         self.router = APIRouter(prefix="/voice")
         self.router.post("")(self._incoming)
         self.router.post("/answer")(self._answer)
@@ -115,7 +115,7 @@ class VoiceRoutes:
     async def _rescued(self, request: Request) -> Response:
         form = await self._read(request)
         # Again, in case the worker that apologised has died before it could store this.
-        self._rescue.report(form.get("CallSid", ""), LONGEST_COMMIT_SECONDS)
+        self._rescue.report(form.get("CallSid", ""), LONGEST_TURN_SECONDS + LONGEST_COMMIT_SECONDS)
         reply = await self._rescue.after_dial(
             form.get("CallSid", ""), self._number(form, "From"), _answered(form)
         )

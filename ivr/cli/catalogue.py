@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import httpx
 import typer
 
-from ivr.cli.installation import installation, keep_logs_quiet, stop
+from ivr.cli.installation import installation_as_published, keep_logs_quiet, stop
 from ivr.cli.setup import TIMEOUT_SECONDS
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ FOLLOW_UPS = ("f u", "fu", "follow up", "followup", "recheck", "post op")
 
 
 def catalogue() -> None:
-    """Print a draft of the [reasons], [providers] and [locations] that practice.toml does not have yet."""
+    """Print a draft of the [reasons], [providers] and [locations] that the settings do not have yet."""
     from ivr.clock import system_clock
     from ivr.dialogue import Failed
     from ivr.services.rsi.client import RsiClient
@@ -30,7 +30,7 @@ def catalogue() -> None:
     from ivr.services.rsi.directory import read_directory
 
     keep_logs_quiet()
-    settings, practice = installation()
+    settings, practice = installation_as_published()
     credentials = Credentials.from_settings(settings) or stop(
         "RSI is not set. Fill in the RSI_ lines of .env."
     )

@@ -1,16 +1,18 @@
 """What commands that work on a real installation have in common."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from typing import NoReturn
 
 import typer
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DatabaseError, SQLAlchemyError
 
 from ivr.clock import system_clock
 from ivr.config.practice import Practice
 from ivr.config.settings import Settings, SettingsError, load_practice, load_settings
+from ivr.config.versions import FILE_ALONE, Version, latest_in
 from ivr.observe.logs import configure_logging
 from ivr.storage.database import Database, WrongKey
 
@@ -31,6 +33,21 @@ def installation() -> tuple[Settings, Practice]:
         return settings, load_practice(settings.ivr_practice_file)
     except SettingsError as error:
         stop(error)
+
+
+def published(settings: Settings) -> Version:
+    """What the console has laid over practice.toml."""
+    with closing(settings.database(system_clock)) as database:
+        try:
+            return asyncio.run(latest_in(database))
+        except (SQLAlchemyError, WrongKey):
+            typer.echo("The database cannot be read, so this goes by practice.toml alone.", err=True)
+            return FILE_ALONE
+
+
+def installation_as_published() -> tuple[Settings, Practice]:
+    settings, file = installation()
+    return settings, published(settings).over(file)[0]
 
 
 @asynccontextmanager

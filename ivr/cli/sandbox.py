@@ -10,7 +10,7 @@ from typing import Annotated
 import httpx
 import typer
 
-from ivr.cli.installation import installation, stop
+from ivr.cli.installation import installation_as_published, stop
 
 
 def demo(port: Annotated[int, typer.Option(min=0, max=65535)] = 8000) -> None:
@@ -26,16 +26,15 @@ def rehearse(port: Annotated[int, typer.Option(min=0, max=65535)] = 8000) -> Non
 
     Nothing is written to RSI, and no call or text is made.
     """
-    from ivr.config import practice_file
     from ivr.dialogue import Failed
     from ivr.sandbox.demo import serve_demo
     from ivr.sandbox.rehearsal import rehearsal
     from ivr.services.rsi.connection import Credentials
 
-    settings, _ = installation()
+    settings, practice = installation_as_published()
     world_at = partial(
         rehearsal,
-        written=practice_file.parse(settings.ivr_practice_file.read_text("utf-8-sig")),
+        written=practice.as_written,
         credentials=Credentials.from_settings(settings)
         or stop("RSI is not set. Fill in the RSI_ lines of .env."),
         network=httpx.AsyncHTTPTransport(),

@@ -9,7 +9,7 @@ from typing import Annotated
 import httpx
 import typer
 
-from ivr.cli.installation import installation, keep_logs_quiet, stop
+from ivr.cli.installation import installation, keep_logs_quiet, published, stop
 
 TIMEOUT_SECONDS = 15
 COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
@@ -32,18 +32,20 @@ def init() -> None:
 
 def check() -> None:
     """Test the settings against the real services, without writing or sending anything."""
-    from ivr.config.checks import Checks
+    from ivr.config.checks import Checks, check_version
     from ivr.config.findings import Finding
     from ivr.config.practice_file import line_of
 
     keep_logs_quiet()
-    settings, practice = installation()
-    file = settings.ivr_practice_file
+    settings, in_file = installation()
+    file, version = settings.ivr_practice_file, published(settings)
+    practice, _ = version.over(in_file)
 
     def show(subject: str, finding: Finding) -> bool:
         status = typer.style(f"{finding.status:5}", fg=COLOURS[finding.status])
         line = line_of(file.read_text("utf-8-sig"), finding.key)
-        typer.echo(f"{status}{subject}: {line and f'{file} {line}'}{finding.words}")
+        where = "set in the console: " if version.sets(finding.key) else line and f"{file} {line}"
+        typer.echo(f"{status}{subject}: {where}{finding.words}")
         return finding.status == "FAIL"
 
     async def count_failures() -> int:
@@ -54,7 +56,8 @@ def check() -> None:
             )
 
     show("Settings", Finding("ok", f"The environment and {file} can be read."))
-    raise typer.Exit(1 if asyncio.run(count_failures()) else 0)
+    misfits = sum(show("Console", finding) for finding in check_version(version, in_file))
+    raise typer.Exit(1 if misfits + asyncio.run(count_failures()) else 0)
 
 
 def connect(yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False) -> None:

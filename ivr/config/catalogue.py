@@ -1,6 +1,6 @@
 """What a practice says of its reasons, providers and locations, in tables named as RSI names them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum, auto
 from typing import Annotated, Literal, TypeVar
 
@@ -44,9 +44,16 @@ class Named(Section):
 
     @property
     def other_names(self) -> Iterator[str]:
-        """In every language."""
-        for words in (self.say, *self.also):
-            yield from filter(None, [words] if isinstance(words, str) else words.values())
+        return _in_every_language((self.say, *self.also))
+
+    @property
+    def nicknames(self) -> Iterator[str]:
+        return _in_every_language(self.also)
+
+
+def _in_every_language(texts: Iterable[Translated]) -> Iterator[str]:
+    for words in texts:
+        yield from filter(None, [words] if isinstance(words, str) else words.values())
 
 
 class ReasonRules(Named):

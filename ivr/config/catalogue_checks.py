@@ -27,7 +27,7 @@ def check_catalogue(practice: Practice, directory: Directory, now: datetime) -> 
         "reasons": (practice.reasons, directory.reasons),
         "providers": (practice.providers, directory.providers),
         "locations": (practice.locations, directory.locations),
-        "aliases": (practice.aliases, everything),
+        "aliases": (practice.aliases.keys() - practice.answers.keys(), everything),
         "desk_only_reasons": (practice.desk_only_reasons, directory.reasons),
         "visit_types": ((*practice.visit_types.new, *practice.visit_types.existing), directory.visit_types),
     }

@@ -10,9 +10,11 @@ from twilio.request_validator import RequestValidator
 
 from ivr.clock import system_clock
 from ivr.config.catalogue_checks import check_catalogue
+from ivr.config.changes import value_at
 from ivr.config.findings import Finding
 from ivr.config.practice import Practice
 from ivr.config.settings import Settings
+from ivr.config.versions import Version
 from ivr.dialogue import Failed
 from ivr.services.doctorsa.client import DoctorsaClient
 from ivr.services.rsi.client import RsiClient
@@ -34,6 +36,18 @@ RSI_UNREACHABLE = (
 
 
 Findings = AsyncIterator[Finding]
+
+
+def check_version(version: Version, file: Practice) -> Iterator[Finding]:
+    """Someone who edits the file should learn that the console has the last word on a setting."""
+    for change in version.changes:
+        if value_at(file.as_written, change.path) not in (None, change.value):
+            setting = ".".join(change.path)
+            yield Finding("note", f"Its value for {setting} wins over the file's. See its Settings page.")
+    for cause in version.over(file)[1]:
+        why = f"{'.'.join(cause.key)} {cause.words}".strip()
+        advice = "Mend the file, or change them on the console's Settings page."
+        yield Finding("FAIL", f"Some of its settings no longer fit the file ({why}). {advice}")
 
 
 class Checks:

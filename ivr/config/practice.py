@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from copy import deepcopy
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, DirectoryPath, Field
+from pydantic import AfterValidator, DirectoryPath, Field, ModelWrapValidatorHandler, model_validator
 
 from ivr.config.catalogue import LateCancellation, Location, ProviderRules, ReasonRules, Tables
+from ivr.config.desk_hours import next_open
 from ivr.config.section import Language, Section, Translated
 from ivr.config.written import (
     AgeRange,
@@ -18,6 +20,7 @@ from ivr.config.written import (
     Duration,
     Hours,
     Many,
+    Moment,
     Phone,
     TimeRange,
     Words,
@@ -61,6 +64,15 @@ class Limits(Section):
     text_countries: Many[Country] = TEXT_COUNTRIES
 
 
+class Notice(Section):
+    """Said to every caller after the greeting."""
+
+    say: Translated
+    until: Moment
+    closed: bool = False
+    """Until then the desk is not rung, and nothing is booked."""
+
+
 def _voice(name: str) -> str:
     if not (found := re.fullmatch(r"(polly|google)\.(\S+)", name, re.IGNORECASE)):
         raise ValueError('use one of Twilio\'s Polly or Google voices, such as "Polly.Joanna-Neural"')
@@ -84,10 +96,12 @@ class Practice(Section):
 
     hours: Hours = ()
     holidays: Days = ()
+    notice: Notice | None = None
     on_call_number: Dialable | None = None
     routes: dict[Words, Dialable] = {}
     direct_callers: Many[Phone] = ()
     alert_numbers: Many[Phone] = ()
+    alert_again: Many[Duration] = (timedelta(minutes=5), timedelta(minutes=15), timedelta(hours=1))
     own_numbers: Many[Dialable] = ()
 
     sound_alike_names: bool = True
@@ -122,6 +136,21 @@ class Practice(Section):
     limits: Limits = Limits()
     keep_days: int = Field(default=30, ge=1)
     idle_logout_minutes: int = Field(default=30, ge=1)
+
+    _as_written: dict[str, Any]
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_as_written(cls, keys: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        practice = validate(keys)
+        if isinstance(keys, dict):
+            practice._as_written = deepcopy(keys)
+        return practice
+
+    @property
+    def as_written(self) -> dict[str, Any]:
+        """The keys that it was read from, which the console shows, changes and exports."""
+        return self._as_written
 
     @property
     def locale(self) -> Locale:
@@ -189,6 +218,18 @@ class Practice(Section):
         sites = (n for at in self.locations.values() for n in (at.number, at.transfer_number) if n)
         numbers = (self.transfer_number, *on_call, *sites, *self.routes.values(), *self.own_numbers)
         return set(map(without_extension, numbers))
+
+    def desk_opens(self, now: datetime, site: str = "") -> datetime | None:
+        """On the wall clock. Now, if that desk is open."""
+        earliest = max(now, self.notice.until) if self.notice and self.notice.closed else now
+        return next_open(earliest, self.location(site).desk_hours or self.hours, self.holidays)
+
+    def is_closed_at(self, start: datetime) -> bool:
+        by_notice = self.notice and self.notice.closed and self.wall_clock(start) < self.notice.until
+        return bool(by_notice) or start.date() in (*self.closed, *self.holidays)
+
+    def notice_at(self, moment: datetime) -> Notice | None:
+        return self.notice if self.notice and self.wall_clock(moment) < self.notice.until else None
 
     def wall_clock(self, moment: datetime) -> datetime:
         return moment.astimezone(self.timezone).replace(tzinfo=None)

@@ -51,7 +51,7 @@ def judge(practice: Practice, proposal: Proposal) -> Ground | None:
         and not practice.is_among(proposal.provider, reason.providers),
         Ground.PROVIDER_AGES: not _is_of_age(provider.ages, proposal),
         Ground.CLOSED_PANEL: proposal.is_new and not provider.new_patients,
-        Ground.CLOSED: start is not None and start.date() in (*practice.closed, *practice.holidays),
+        Ground.CLOSED: start is not None and practice.is_closed_at(start),
         Ground.TOO_SOON: start is not None and start <= proposal.now + practice.minimum_notice,
     }
     return next((ground for ground, holds in grounds.items() if holds), None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
@@ -13,6 +13,7 @@ from sqlalchemy.exc import ArgumentError
 
 from ivr.clock import Clock
 from ivr.config import practice_file
+from ivr.config.findings import Finding
 from ivr.config.practice import Practice
 from ivr.storage.database import Database
 from ivr.storage.vault import Vault
@@ -31,6 +32,11 @@ ADVICE = {
 
 class SettingsError(Exception):
     """Says what is wrong and where, for whoever runs the line."""
+
+
+class Refused(Exception):
+    def __init__(self, findings: list[Finding]) -> None:
+        self.findings = findings
 
 
 def _secure_url(url: str) -> str:
@@ -136,6 +142,17 @@ def load_practice(path: Path) -> Practice:
         raise SettingsError(f"{path}: {error}") from None
     if problems := list(problems_in(practice)):
         raise SettingsError("\n  ".join([f"{path}:", *problems]))
+    return practice
+
+
+def read_practice(written: dict[str, Any]) -> Practice:
+    """Raises Refused."""
+    try:
+        practice = Practice.model_validate(written)
+    except ValidationError as error:
+        raise Refused([Finding("FAIL", advice, tuple(key)) for key, advice in _problems(error)]) from None
+    if problems := [Finding("FAIL", problem) for problem in problems_in(practice)]:
+        raise Refused(problems)
     return practice
 
 

@@ -1,7 +1,9 @@
 """Values as people type them into a settings file. Each error says how to write it instead."""
 
 import re
-from datetime import date, time, timedelta
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from functools import cache
 from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -40,10 +42,15 @@ def _country(written: str) -> str:
     raise ValueError('use a two-letter country code, such as "US" or "GB"')
 
 
+@cache
+def _zone_names() -> set[str]:
+    return available_timezones()
+
+
 def _zone(written: object) -> ZoneInfo:
     name = str(written).strip().casefold().replace(" ", "_")
     # A bare "EST" is a zone too, but one with no daylight saving.
-    for zone in available_timezones():
+    for zone in _zone_names():
         if zone.casefold() == name and ("/" in zone or zone == "UTC"):
             return ZoneInfo(zone)
     raise ValueError('use a time zone name, such as "America/Chicago"')
@@ -85,10 +92,22 @@ def _days(written: object, info: ValidationInfo) -> list[object]:
     ]
 
 
+def _moment(written: object) -> datetime:
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(str(written).strip())
+        if moment.tzinfo is None and moment.year < date.max.year:
+            has_time = ":" in str(written)
+            return moment if has_time else moment + timedelta(days=1)
+    raise ValueError('write the day and the time at the practice, such as "2027-01-15 12:00"')
+
+
 def _duration(written: object) -> timedelta:
     units = r"mo(?:nths?|s)?|m(?:in\w*)?|[hdwy]\w*"
     if found := re.fullmatch(rf"(\d+(?:\.\d+)?) ?({units})", str(written).strip().lower()):
-        return float(found[1]) * next(unit for start, unit in UNITS.items() if found[2].startswith(start))
+        unit = next(unit for start, unit in UNITS.items() if found[2].startswith(start))
+        if float(found[1]) > OLDEST * UNITS["y"] / unit:
+            raise ValueError(f"keep it under {OLDEST} years")
+        return float(found[1]) * unit
     raise ValueError('write a number and a unit, such as "2 hours" or "1 day"')
 
 
@@ -133,6 +152,8 @@ Dialable = Annotated[str, AfterValidator(_dialable)]
 """A number that may have an extension."""
 Hours = Annotated[tuple[Opening, ...], BeforeValidator(_hours)]
 Days = Annotated[tuple[date, ...], BeforeValidator(_days)]
+Moment = Annotated[datetime, BeforeValidator(_moment)]
+"""On the wall clock. A day alone is the end of that day."""
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 TimeRange = Annotated[tuple[time, time], BeforeValidator(_time_range)]
 AgeRange = Annotated[tuple[int, int], BeforeValidator(_ages)]

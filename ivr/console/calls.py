@@ -3,28 +3,35 @@
 import math
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
 
 from cryptography.exceptions import InvalidTag
 from fastapi import Response, status
 from pydantic import BaseModel
 
+from ivr.console.days import period
 from ivr.console.doings import doings
-from ivr.console.inbox import Card
+from ivr.console.finding import terms_for
+from ivr.console.inbox.cards import Cards
+from ivr.console.inbox.queue import NO_SITE
+from ivr.console.labels import figure_label
 from ivr.console.pages import Pages, Visit
 from ivr.flows.line import Outcome
 from ivr.runtime.assembly import Runtime
+from ivr.runtime.filing import Facet, read, term
 from ivr.runtime.saved import Said
-from ivr.storage.history import History, PastCall
+from ivr.storage.daily_counts import Measure
+from ivr.storage.history import History, PastCall, Search
 from ivr.storage.tasks import TaskStore
-from speech.values.phones import to_e164
 
 CALLS_A_PAGE = 50
+LONGEST_SEARCH = 100
+INDEXED_FOR_A_SEARCH = 100
 SEARCH = "console search"
+FILTERS = ("outcome", "site", "day", "until", "figure")
 
 
 class Conversation(BaseModel):
-    """The part of a stored call that staff read."""
+    """The part of a stored call that staff read, which outlasts a record that this version cannot."""
 
     caller: str | None = None
     transcript: list[Said] = []
@@ -32,42 +39,41 @@ class Conversation(BaseModel):
 
 class CallPages:
     def __init__(self, runtime: Runtime, pages: Pages) -> None:
+        self._runtime = runtime
         self._pages = pages
-        self._practice = runtime.practice
         self._vault = runtime.database.vault
         self._history = History(runtime.database)
         self._tasks = TaskStore(runtime.database)
+        self._cards = Cards(runtime.database)
 
     async def search(self, visit: Visit) -> Response:
-        """The number is sealed, so that the results can have an address without it."""
-        number = visit.form.get("number", "").strip()[:40]
-        who = number and urlsafe_b64encode(self._vault.seal(number.encode(), SEARCH)).decode()
-        return self._pages.redirect(
-            "/calls", who=who, outcome=visit.form.get("outcome"), day=visit.form.get("day")
-        )
+        """The name or number is sealed, so that the results can have an address without it."""
+        typed = visit.form.get("number", "").strip()[:LONGEST_SEARCH]
+        who = typed and urlsafe_b64encode(self._vault.seal(typed.encode(), SEARCH)).decode()
+        return self._pages.redirect("/calls", who=who, **{name: visit.form.get(name) for name in FILTERS})
 
     async def listing(self, visit: Visit) -> Response:
-        typed, outcome = self._typed_number(visit), visit.query("outcome")
-        number, found, problem = to_e164(typed, self._practice.country), [], None
+        typed, found, problem, is_complete = self._typed(visit), list[PastCall](), None, True
         try:
-            since, before = self._period(visit)
-        except (ValueError, OverflowError):
-            problem = "Write the day as year-month-day, such as 2026-03-09."
-        if typed and not number:
-            problem = "That is not a whole phone number. Include the area code."
-        if not problem:
-            await self._pages.record(visit, "searched calls by number" if number else "listed calls")
-            wanted = outcome if outcome in list(Outcome) else None
-            found = await self._history.search(
-                number=number, outcome=wanted, since=since, before=before, most=CALLS_A_PAGE + 1
-            )
+            search = self._search(visit, typed)
+        except ValueError as error:
+            problem = str(error)
+        else:
+            await self._pages.record(visit, "searched calls by name or number" if typed else "listed calls")
+            if search.terms:
+                is_complete = await self._runtime.index.catch_up(INDEXED_FOR_A_SEARCH)
+            found = await self._history.search(search, CALLS_A_PAGE + 1)
         return await self._pages.show(
             visit,
             "calls",
-            calls=[(call, _conversation(call)) for call in found[:CALLS_A_PAGE]],
+            calls=[(call, read(call) or _conversation(call)) for call in found[:CALLS_A_PAGE]],
             has_older=len(found) > CALLS_A_PAGE,
+            is_complete=is_complete,
             typed=typed,
+            search={name: visit.query(name) for name in ("who", *FILTERS)},
+            figure=figure_label(*visit.query("figure").partition(":")[::2]),
             outcomes=list(Outcome),
+            sites={**self._pages.sites, NO_SITE: "No site"},
             problem=problem,
         )
 
@@ -75,29 +81,35 @@ class CallPages:
         call_id = visit.request.path_params["call_id"]
         call = await self._history.call(call_id) if call_id.isprintable() else None
         if call is None:
-            problem = f"There is no such call. Calls are kept for {self._practice.keep_days} days."
-            return await self._pages.show(visit, "problem", status.HTTP_404_NOT_FOUND, problem=problem)
-        await self._pages.record(visit, "opened a call", call.id)
+            problem = f"There is no such call. Calls are kept for {self._runtime.practice.keep_days} days."
+            return await self._pages.problem(visit, status.HTTP_404_NOT_FOUND, problem)
+        await self._pages.record(visit, "opened a call", call.id, call.id)
+        tasks = await self._tasks.of_call(call.id)
         return await self._pages.show(
             visit,
             "call",
             call=call,
-            conversation=_conversation(call),
+            conversation=read(call) or _conversation(call),
             doings=doings(await self._history.work(call.id), await self._history.texts(call.id)),
-            cards=[Card.of(row) for row in await self._tasks.of_call(call.id)],
+            cards=await self._cards.of(tasks, await self._cards.queue(), visit.staff),
         )
 
-    def _typed_number(self, visit: Visit) -> str:
+    def _typed(self, visit: Visit) -> str:
         with suppress(InvalidTag, ValueError):
             return self._vault.open(urlsafe_b64decode(visit.query("who")), SEARCH).decode()
         return ""
 
-    def _period(self, visit: Visit) -> tuple[float, float]:
-        before = float(visit.query("before") or math.inf)
-        if not visit.query("day"):
-            return 0, before
-        start = datetime.combine(date.fromisoformat(visit.query("day")), time.min, self._practice.timezone)
-        return start.timestamp(), min(before, (start + timedelta(days=1)).timestamp())
+    def _search(self, visit: Visit, typed: str) -> Search:
+        practice, day = self._runtime.practice, visit.query("day")
+        since, before = period(day, visit.query("until") or day, practice.timezone)
+        terms = terms_for(typed, practice.country)
+        if figure := visit.query("figure"):
+            terms.append(term(*figure.partition(":")[::2]))
+        if outcome := visit.query("outcome"):
+            terms.append(term(Measure.OUTCOME, outcome))
+        if site := visit.query("site"):
+            terms.append(term(Facet.SITE, "" if site == NO_SITE else site))
+        return Search(terms, since, min(before, visit.number("before", math.inf)))
 
 
 def _conversation(call: PastCall) -> Conversation | None:

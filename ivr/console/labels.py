@@ -1,5 +1,7 @@
 """The code's keys, in the front desk's words."""
 
+from ivr.runtime.filing import MOST_MINUTES
+
 LABELS = {
     "concern": {
         "emergency": "Possible emergency",
@@ -25,7 +27,45 @@ LABELS = {
         "video_cancelled": "Video visit cancelled",
         "message": "Left a message",
     },
+    "done": {
+        "booked": "Visits booked",
+        "moved": "Visits moved",
+        "cancelled": "Visits cancelled",
+        "confirmed": "Visits confirmed",
+        "looked_up": "Look-ups",
+        "registered": "Patients registered",
+        "updated": "Details updated",
+        "informed": "Questions answered",
+        "video_visit": "Video visits booked",
+        "video_status": "Video visits checked",
+        "video_cancelled": "Video visits cancelled",
+    },
+    "ending": {"resolved": "Resolved without staff", "staff": "Went to staff", "lost": "Hung up"},
+    "why_staff": {
+        "general": "Asked for a person",
+        "nurse": "Medical advice",
+        "emergency": "Possible emergency",
+        "not_understood": "The line did not understand",
+        "not_verified": "Could not be verified",
+        "no_answer": "A question with no answer",
+        "not_listed": "Reason, provider or place not listed",
+        "practice_rule": "A rule of the practice",
+        "nothing_open": "No time to offer",
+        "registration": "Could not be registered",
+        "cannot_wait": "Could not wait for a visit",
+        "video": "Trouble with a video visit",
+        "fault": "RSI or Doctorsa failed",
+        "cannot_do": "The line cannot do it",
+        "direct_caller": "Goes straight to the desk",
+        "calls_too_often": "Over the limit on calls",
+    },
+    "minutes": {
+        **{str(minutes): f"{minutes} to {minutes + 1}" for minutes in range(MOST_MINUTES)},
+        str(MOST_MINUTES): f"{MOST_MINUTES} or more",
+    },
     "question": {
+        "topic": "Questions about the practice",
+        "reason": "What is the visit for?",
         "intent": "How can I help?",
         "anything_else": "Anything else?",
         "existing_patient": "Seen here before?",
@@ -50,3 +90,19 @@ LABELS = {
 def label(key: str, kind: str = "") -> str:
     plain = key.replace("_", " ")
     return LABELS.get(kind, {}).get(key, plain if kind == "delivery" else plain.capitalize())
+
+
+FIGURES = {
+    "outcome": ("outcome", "Ended as: {}"),
+    "ending": ("ending", "{}"),
+    "done": ("done", "{}"),
+    "why_staff": ("why_staff", "Went to staff: {}"),
+    "minutes": ("minutes", "Lasted {} minutes"),
+    "stumble": ("question", "Not understood at: {}"),
+    "last_question": ("question", "Hung up at: {}"),
+}
+
+
+def figure_label(measure: str, key: str, *, in_full: bool = True) -> str:
+    kind, sentence = FIGURES.get(measure, ("", ""))
+    return (sentence if in_full else "{}").format(label(key, kind))

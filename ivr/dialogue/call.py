@@ -191,6 +191,10 @@ class Call(Generic[S]):
     def unmark(self, outcome: str) -> None:
         self._record.outcomes = [other for other in self._record.outcomes if other != outcome]
 
+    def did_not_follow(self, key: str) -> None:
+        """Count the last words as not understood at a question, though they cost the caller no try."""
+        self._effects.stumbled_at = key
+
     # Speaking
 
     def say(self, key: str, /, **values: object) -> None:

@@ -1,5 +1,6 @@
 """What every flow knows without asking, and the ways in which a call can turn out."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum, auto
@@ -8,6 +9,7 @@ from ivr import dialogue
 from ivr.config.practice import Practice, emergency_number_in
 from ivr.dialogue import Note, Record, Scope
 from ivr.dialogue.events import ADDED
+from ivr.dialogue.values import decode
 from ivr.services.rsi.models import Ability, Directory, Patient, Person
 from speech.interpretation import Intent
 from speech.matching.meaning import Meaning
@@ -42,6 +44,11 @@ class Line:
         """The day on which the call began."""
         return self.began.date()
 
+    def site_of(self, record: Record) -> str:
+        """The one that was dialled, or else the one being talked about."""
+        locations = self.directory.locations if self.directory else ()
+        return self.site or next((at.plain_name for at in locations if at.id == place_of(record)), "")
+
     def may(self, *abilities: Ability) -> bool:
         """Whether to mention a task, going by what is known of RSI so far."""
         return self.has_scheduling and (self.directory is None or self.directory.allows(*abilities))
@@ -65,6 +72,8 @@ NEW_PHONE = Note("phone changed to", str, Scope.PATIENT)
 PLACE = Note("id of the location being talked about", str, Scope.PATIENT)
 REASON = Note("name of the reason that the caller gave", str, Scope.PATIENT)
 NEXT_REQUEST = Note("request to take next", Intent, Scope.CALL)
+WHY_STAFF = Note("why handed over", list[str], Scope.CALL)
+"""Each time: a `Cause`, or the topic that the caller asked for."""
 WHERE = Note("country the caller is in", str, Scope.CALL)
 
 OPENINGS = ("intent", "anything_else", ADDED)
@@ -90,6 +99,9 @@ class Outcome(StrEnum):
     EMERGENCY = auto()
 
 
+FOR_STAFF = (Outcome.TRANSFERRED, Outcome.MESSAGE, Outcome.EMERGENCY)
+
+
 def is_for_another(call: Call, patient: Person) -> bool:
     """A child does not ring for themselves, whatever the caller has said."""
     return bool(call.recall(FOR_WHOM)) or age_on(call.setting.today, patient.born) < ADULT_AGE
@@ -109,6 +121,26 @@ def outcome_of(record: Record, *, at_rest: bool) -> str:
     if record.outcomes[-1:] == [Outcome.MESSAGE] and record.pledges:
         return Outcome.MESSAGE
     return record.outcomes[-1] if record.outcomes and at_rest else Outcome.ABANDONED
+
+
+def things_done(record: Record) -> Counter[str]:
+    """A move is marked as its booking first."""
+    done = Counter(record.outcomes) - Counter({Outcome.BOOKED.value: record.outcomes.count(Outcome.MOVED)})
+    return Counter(
+        {what: count for what, count in done.items() if what not in (Outcome.ABANDONED, *FOR_STAFF)}
+    )
+
+
+def why_staff(record: Record) -> set[str]:
+    """Nothing for a caller who was offered staff and declined."""
+    fact, went = record.facts.get(WHY_STAFF.name), set(FOR_STAFF) & set(record.outcomes)
+    causes = set(decode(WHY_STAFF.kind, fact.value)) if fact and went else set()
+    return causes | (went & {Outcome.EMERGENCY})
+
+
+def place_of(record: Record) -> str | None:
+    fact = record.facts.get(PLACE.name)
+    return str(fact.value) if fact else None
 
 
 def subject_of(record: Record) -> Person | None:

@@ -15,7 +15,7 @@ from ivr.flows.line import OPENINGS, Call, Line, Outcome
 from ivr.flows.patients import update
 from ivr.flows.patients.patient import follow_patient
 from ivr.flows.questions.request import ask_request, notice_details, notice_next_request
-from ivr.flows.staff.desk import HANDOVER, give_up, to_desk
+from ivr.flows.staff.desk import HANDOVER, Cause, give_up, to_desk
 from ivr.flows.staff.handover import hand_over
 from ivr.flows.staff.message import notice_extension
 from ivr.flows.video.book import notice_price_question, video_visit
@@ -52,14 +52,17 @@ def reception(call: Call) -> None:
     if handover := call.recall(HANDOVER):
         hand_over(call, handover)
     if line.caller in line.practice.direct_callers and not call.tasks_done:
-        to_desk(call)
+        to_desk(call, cause=Cause.DIRECT_CALLER)
     call.say_once(Scope.CALL, "greeting", practice=line.practice.name)
     # Again in a language that is chosen at the start, since the caller did not follow the first one.
     if not call.tasks_done and not call.remarks:
         number = line.practice.emergency_number
         call.say_once(Scope.CALL, "emergency_notice", firm=True, number=number, locale=call.locale)
+        if notice := line.practice.notice_at(line.began):
+            words = line.practice.must_say(notice.say, call.locale)
+            call.say_once(Scope.CALL, "in_our_words", firm=True, words=words)
     if line.has_called_too_often:
-        to_desk(call, last_resort=True)
+        to_desk(call, cause=Cause.CALLS_TOO_OFTEN, last_resort=True)
     if not call.recall(GREETED):
         call.keep(GREETED, True)
         offer_other_language(call)

@@ -40,6 +40,7 @@ class Exchange:
         self._worker = worker
         self._row = row
         self._saved = saved
+        self._line = line
         self._now = now
         today = line.practice.wall_clock(now).date()
         self._turn = Turn(
@@ -83,6 +84,8 @@ class Exchange:
         effects = self._turn.effects
         for work_id, operation in effects.operations.items():
             row = self._worker.job_row(self._row.id, work_id, operation)
+            if work_id not in effects.posted:
+                row = replace(row, settings_version=self._saved.settings_version)
             if operation.repeat is Repeat.FREELY and work_id not in effects.posted:
                 self._reads[work_id] = row, self._worker.perform(row)
             else:
@@ -129,12 +132,15 @@ class Exchange:
         self._learn_finished_reads()
         saved.reply = reply = turn.reply()
         saved.replied_at = self._now
+        saved.note_subject(subject := subject_of(saved.record))
+        saved.site = self._line.site_of(saved.record) or saved.site
+        if turn.effects.stumbled_at:
+            saved.note_missed(turn.effects.stumbled_at)
         # A turn may be saved twice, and only its last reply is spoken.
         spoken = saved.model_copy(update={"transcript": list(saved.transcript)})
         spoken.note_reply(reply)
         row = replace(self._row, state=spoken.model_dump_json().encode())
         key = reply.key if isinstance(reply, Ask) else None
-        subject = subject_of(saved.record)
         summary = Summary(
             caller=saved.caller,
             outcome=outcome_of(saved.record, at_rest=turn.at_rest),
@@ -143,6 +149,7 @@ class Exchange:
             phone=subject.phone if subject else None,
             ringing=isinstance(reply, Dial),
             stumbled_at=turn.effects.stumbled_at,
+            site=saved.site,
         )
         turn.effects.stumbled_at = None
         jobs = [*self._reads.values(), *((job, None) for job in self._unsaved)]

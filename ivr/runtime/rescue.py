@@ -5,11 +5,11 @@ import asyncio
 import structlog
 
 from ivr.clock import Clock
-from ivr.config.desk_hours import next_open
 from ivr.config.practice import Practice
 from ivr.dialogue import Dial, HangUp
 from ivr.dialogue.replies import HOLD
 from ivr.flows import READ_BACKS
+from ivr.runtime.editions import Editions
 from ivr.runtime.worker import Worker
 from ivr.services.calls import ReportBreak
 from ivr.services.staff.operations import Concern, TellStaff
@@ -21,20 +21,26 @@ log = structlog.get_logger()
 
 
 class Rescue:
-    def __init__(self, practice: Practice, worker: Worker, clock: Clock) -> None:
-        self._practice = practice
+    def __init__(self, editions: Editions, worker: Worker, clock: Clock) -> None:
+        self._editions = editions
         self._worker = worker
         self._clock = clock
 
+    @property
+    def _practice(self) -> Practice:
+        return self._editions.last_seen.practice
+
     def report(self, call_id: str, in_seconds: float) -> None:
         """Once the failed turn has either been saved or not, staff hear of any write that it cut across."""
-        self._worker.post_when_able(call_id, "report the break", ReportBreak(), in_seconds)
+        # A call can outlive a failure, where Twilio sends the webhook again, and then break for good.
+        name = f"report the break at {self._clock().isoformat()}"
+        self._worker.post_when_able(call_id, name, ReportBreak(), in_seconds)
 
     def apology(self, asked: str | None) -> Dial:
         """The words that failed went unscreened, so it gives the emergency number too."""
         practice = self._practice
         now = practice.wall_clock(self._clock())
-        closed = next_open(now, practice.hours, practice.holidays) != now
+        closed = practice.desk_opens(now) != now
         number = (closed and practice.on_call_number) or practice.transfer_number
         key = "broken_at_a_change" if asked in (*READ_BACKS, HOLD) else "broken"
         words = self._words(key, number=practice.emergency_number)

@@ -7,6 +7,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ivr.dialogue import Ask, Heard, Record, Reply, Value
+from ivr.flows import subject_of
+from ivr.services.rsi.models import Person
 from speech.describing import describe
 from speech.values.numbers import dictated_words
 
@@ -21,6 +23,8 @@ class Said(Value):
     text: str
     meant: tuple[str, ...] = ()
     """What the line took it to mean, in words for staff."""
+    missed_at: str | None = None
+    """The question at which it was not understood."""
 
 
 class SavedCall(BaseModel):
@@ -34,6 +38,24 @@ class SavedCall(BaseModel):
     replied_at: datetime | None = None
     transcript: list[Said] = []
     code_was_asked: bool = False
+    settings_version: int = 0
+    site: str = ""
+    patients: list[str] = []
+    """The names of all who were verified or registered."""
+    names_given: list[str] = []
+    numbers_given: list[str] = []
+
+    @property
+    def every_name(self) -> list[str]:
+        """The surest first. A call from before these were noted has only what its record still holds."""
+        subject, heard = subject_of(self.record), (each.meant.given.name for each in self.record.all_heard)
+        names = (*self.patients, subject and subject.name, *reversed(self.names_given), *heard)
+        return list(dict.fromkeys(str(name) for name in names if name))
+
+    @property
+    def every_number(self) -> list[str]:
+        subject = subject_of(self.record)
+        return list(filter(None, [self.caller, subject.phone if subject else None, *self.numbers_given]))
 
     def may_have_cut(self, heard: Heard, now: datetime) -> bool:
         """Twilio stops listening after a minute, and does not say that it did."""
@@ -52,6 +74,21 @@ class SavedCall(BaseModel):
         if words:
             meant = () if words == CODE_LEFT_OUT else tuple(describe(heard.meant))
             self.transcript.append(Said(by="keys" if heard.keys else "caller", text=words, meant=meant))
+        given = heard.meant.given
+        if given.name and heard.text:
+            _add(self.names_given, str(given.name))
+        if given.phone and given.phone.number:
+            _add(self.numbers_given, given.phone.number)
+
+    def note_missed(self, question: str) -> None:
+        """Of the words that this turn began with, if it began with any."""
+        if self.transcript and self.transcript[-1].by != "line":
+            self.transcript[-1] = self.transcript[-1].model_copy(update={"missed_at": question})
+
+    def note_subject(self, subject: Person | None) -> None:
+        if subject:
+            _add(self.patients, str(subject.name))
+            _add(self.numbers_given, subject.phone)
 
     def note_reply(self, reply: Reply) -> None:
         text = " ".join((*reply.statements, *(reply.prompt if isinstance(reply, Ask) else ())))
@@ -60,3 +97,8 @@ class SavedCall(BaseModel):
             text = re.sub(r"\b\d(?: \d)+\b", CODE_LEFT_OUT, text)
         if text:
             self.transcript.append(Said(by="line", text=text))
+
+
+def _add(known: list[str], value: str) -> None:
+    if value not in known:
+        known.append(value)

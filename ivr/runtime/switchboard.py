@@ -1,20 +1,18 @@
 """Finds the call that a webhook belongs to, and lets each turn be taken once."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from weakref import WeakValueDictionary
 
 import structlog
 from sqlalchemy import Connection
 
 from ivr.clock import Clock
-from ivr.config.practice import Practice
 from ivr.dialogue import Event, HangUp, Heard, Record, Reply
-from ivr.flows import Line
 from ivr.runtime.aftercare import schedule_wrap_up
+from ivr.runtime.editions import Editions
 from ivr.runtime.exchange import Exchange, Overtaken
-from ivr.runtime.listener import Listener
 from ivr.runtime.saved import SavedCall
 from ivr.runtime.worker import Worker
 from ivr.storage.calls import CallRow, CallStore
@@ -44,21 +42,11 @@ class UnknownCall(Exception):
 
 
 class Switchboard:
-    def __init__(
-        self,
-        database: Database,
-        worker: Worker,
-        line_for: Callable[[SavedCall], Line],
-        listener: Listener,
-        practice: Practice,
-        clock: Clock,
-    ) -> None:
+    def __init__(self, database: Database, worker: Worker, editions: Editions, clock: Clock) -> None:
         self._database = database
         self._worker = worker
         self._calls = CallStore(database)
-        self._line_for = line_for
-        self._listener = listener
-        self._practice = practice
+        self._editions = editions
         self._clock = clock
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -90,29 +78,33 @@ class Switchboard:
         if row is None:
             if webhook.turn:
                 raise UnknownCall
-            row = CallRow(webhook.call_id, 0, b"")
-            record = Record(locale=self._practice.locale)
-            earlier = await self._calls.count_from(webhook.caller, SECONDS_A_DAY) if webhook.caller else 0
-            saved = SavedCall(
-                caller=webhook.caller,
-                forwarded_from=webhook.forwarded_from,
-                called=webhook.called,
-                is_over_the_limit=earlier >= self._practice.limits.calls_a_day,
-                began=now,
-                record=record,
-            )
+            row, saved = CallRow(webhook.call_id, 0, b""), await self._new_call(webhook, now)
         else:
             saved = SavedCall.model_validate_json(row.state)
+        edition = await self._editions.numbered(saved.settings_version)
         event, is_new = webhook.event, not saved.reply or webhook.turn == saved.reply.turn
         if is_new and isinstance(event, Heard):
-            event = await self._listener.hear(event, saved.record, self._line_for(saved).directory)
+            event = await edition.listener.hear(event, saved.record, edition.line_for(saved).directory)
         if row.ended and not _matters_after_hang_up(webhook.key, event):
             return HangUp(turn=saved.record.turn, locale=saved.record.locale, slow=False, statements=())
         if saved.reply and not is_new:
             return saved.reply
-        await self._listener.catch_up(saved.record)
-        exchange = Exchange(self._database, self._worker, row, saved, self._line_for(saved), now)
+        await edition.listener.catch_up(saved.record)
+        exchange = Exchange(self._database, self._worker, row, saved, edition.line_for(saved), now)
         return await exchange.answer(webhook.key, event)
+
+    async def _new_call(self, webhook: Webhook, now: datetime) -> SavedCall:
+        edition = await self._editions.latest()
+        earlier = await self._calls.count_from(webhook.caller, SECONDS_A_DAY) if webhook.caller else 0
+        return SavedCall(
+            caller=webhook.caller,
+            forwarded_from=webhook.forwarded_from,
+            called=webhook.called,
+            is_over_the_limit=earlier >= edition.practice.limits.calls_a_day,
+            began=now,
+            record=Record(locale=edition.practice.locale),
+            settings_version=edition.number,
+        )
 
 
 def _matters_after_hang_up(key: str | None, event: Event | None) -> bool:

@@ -1,7 +1,7 @@
 """Performs operations. A stored job survives its worker: when the lease lapses, another takes it up."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -21,6 +21,8 @@ from ivr.storage.database import Database
 from ivr.storage.jobs import JobRow, JobStore
 
 P = TypeVar("P")
+HandlersFor = Callable[[int | None], Awaitable[Handlers]]
+"""By the version of the settings."""
 
 MOST_RUNS = 6
 MOST_AT_ONCE = 500
@@ -41,18 +43,18 @@ class LeaseLost(Exception):
 
 
 class Worker:
+    _handlers_for: HandlersFor
+
     def __init__(self, database: Database, store: JobStore) -> None:
         self.store = store
         self._database = database
-        self._handlers: Handlers = {}
         self._kinds: dict[str, type[Operation[Any]]] = {}
         self._running: dict[asyncio.Task[Outcome | None], JobRow] = {}
         self._posting: set[asyncio.Task[None]] = set()
 
-    def register(self, *handlers: Handlers) -> None:
-        for more in handlers:
-            self._handlers = {**self._handlers, **more}
-        self._kinds = {operation.kind: operation for operation in self._handlers}
+    def register(self, operations: Iterable[type[Operation[Any]]], handlers_for: HandlersFor) -> None:
+        self._kinds = {operation.kind: operation for operation in operations}
+        self._handlers_for = handlers_for
 
     def operation(self, kind: str, stored: JsonValue) -> Operation[Any]:
         return self._kinds[kind].model_validate(stored)
@@ -137,8 +139,9 @@ class Worker:
 
     async def _perform(self, row: JobRow) -> Outcome:
         operation = self.operation(row.kind, from_json(row.operation))
+        handlers = await self._handlers_for(row.settings_version)
         try:
-            result = await self._handlers[type(operation)](operation, _Job(self, row, row.progress))
+            result = await handlers[type(operation)](operation, _Job(self, row, row.progress))
         except Failed as failed:
             count_failure(row.kind, failed.trouble)
             return Outcome(failure=Failure(trouble=failed.trouble, trace_id=failed.trace_id))

@@ -4,9 +4,8 @@ The line talks only to the stand-ins, as in the demo, so every write and text st
 stand-in scheduler passes on its directory and slot searches, through a transport that can do nothing else.
 """
 
-import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
 
 import httpx
@@ -20,14 +19,11 @@ from ivr.dialogue import Failed
 from ivr.sandbox.rsi import RsiSandbox, records, seed
 from ivr.sandbox.world import World, world_to_try
 from ivr.services.rsi.client import RsiClient
-from ivr.services.rsi.connection import Connection, Credentials, Json
+from ivr.services.rsi.connection import HOLDS_NO_PATIENT, Connection, Credentials, Json
 from ivr.services.rsi.directory import read_directory
 from ivr.services.rsi.models import Directory
 
 TIMEOUT_SECONDS = 15
-_HOLDS_NO_PATIENT = re.compile(
-    r"/api/(?:capabilities|slots|(?:locations|providers|visit-types|procedures)(?:/[\w/-]+)?)"
-)
 
 
 class ReadOnly(httpx.AsyncBaseTransport):
@@ -37,7 +33,7 @@ class ReadOnly(httpx.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         path = request.url.path.removeprefix(httpx.URL(self._credentials.base_url).path.rstrip("/"))
-        reads = request.method == "GET" and _HOLDS_NO_PATIENT.fullmatch(path)
+        reads = request.method == "GET" and HOLDS_NO_PATIENT.fullmatch(path)
         if not reads and request.url != self._credentials.token_url:
             raise httpx.UnsupportedProtocol("A rehearsal reads only the directory and the openings.")
         return await self._network.handle_async_request(request)
@@ -73,7 +69,7 @@ class Mirror(RsiSandbox):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        if request.method != "GET" or not _HOLDS_NO_PATIENT.fullmatch(request.url.path):
+        if request.method != "GET" or not HOLDS_NO_PATIENT.fullmatch(request.url.path):
             await self.app(scope, receive, send)
             return
         query = dict(request.query_params)
@@ -104,23 +100,27 @@ class Mirror(RsiSandbox):
 async def rehearsal(
     browser_url: str,
     written: Json,
-    credentials: Credentials,
+    credentials: Credentials | None,
     network: httpx.AsyncBaseTransport,
     *,
     has_video: bool,
 ) -> AsyncIterator[World]:
     """`written` is what practice.toml holds. Raises Failed if RSI cannot be read."""
-    practice = Practice.model_validate(written)
-    async with httpx.AsyncClient(transport=ReadOnly(network, credentials), timeout=TIMEOUT_SECONDS) as http:
-        real = Connection(http, credentials, system_clock)
-        directory = await read_directory(RsiClient(real, practice.timezone))
+    practice, mirrored = Practice.model_validate(written), None
+    async with AsyncExitStack() as stack:
+        if credentials:
+            http = httpx.AsyncClient(transport=ReadOnly(network, credentials), timeout=TIMEOUT_SECONDS)
+            real = Connection(await stack.enter_async_context(http), credentials, system_clock)
+            mirrored = real, await read_directory(RsiClient(real, practice.timezone))
 
         def as_this_practice(world: World) -> None:
-            world.rsi = mirror = Mirror(world.clock, real, directory, practice)
-            world.network.mount(httpx.URL(world.settings["rsi_api_base_url"]).host, mirror)
             world.practice = dict(written)
+            if mirrored:
+                world.rsi = mirror = Mirror(world.clock, *mirrored, practice)
+                world.network.mount(httpx.URL(world.settings["rsi_api_base_url"]).host, mirror)
+            else:
+                world.settings = {name: value for name, value in world.settings.items() if "rsi_" not in name}
             if not has_video:
                 del world.settings["doctorsa_base_url"]
 
-        async with world_to_try(browser_url, as_this_practice) as world:
-            yield world
+        yield await stack.enter_async_context(world_to_try(browser_url, as_this_practice))

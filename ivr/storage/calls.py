@@ -48,6 +48,7 @@ class Summary:
     phone: str | None = None
     ringing: bool = False
     stumbled_at: str | None = None
+    site: str = ""
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,8 @@ class CallStore:
             "transfer": Transfer.RINGING.value if summary.ringing else None,
             "outcome": summary.outcome,
             "last_question": summary.last_question,
+            "site": summary.site,
+            "index_at": now,
         }
         if summary.stumbled_at:
             stumble = {"call_id": call.id, "turn": call.version, "question": summary.stumbled_at}
@@ -96,7 +99,7 @@ class CallStore:
         now = self._database.now()
         still_open = update(calls).where(calls.c.id == call_id, calls.c.ended_at.is_(None))
         ended_at = calls.c.updated_at if unnoticed else now
-        ending = still_open.values(ended_at=ended_at, count_at=ended_at)
+        ending = still_open.values(ended_at=ended_at, count_at=ended_at, index_at=now)
         row = connection.execute(ending.returning(calls.c.last_question, calls.c.updated_at)).first()
         return Ending(row.last_question, now - row.updated_at) if row else None
 

@@ -100,11 +100,11 @@ class Database:
     def file(self) -> Path | None:
         return Path(self._engine.url.database or "") if self._is_sqlite else None
 
-    async def exists(self) -> bool:
-        """Whether a line has ever run on it. Unlike connecting, this creates no file."""
+    async def exists(self, table: Table = keys) -> bool:
+        """Whether a line that has this table has run on it. Unlike connecting, this creates no file."""
         if self.file and not self.file.exists():
             return False
-        return await self._in_thread(self._read, lambda connection: inspect(connection).has_table(keys.name))
+        return await self._in_thread(self._read, lambda connection: inspect(connection).has_table(table.name))
 
     async def check_key(self) -> None:
         """Raises WrongKey, as `migrate` does, but changes nothing."""

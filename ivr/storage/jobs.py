@@ -29,6 +29,7 @@ class JobRow:
     age: float = 0
     claim: str = field(default_factory=lambda: uuid4().hex)
     """Names one run. A run whose lease has passed to another, even in its own process, can change nothing."""
+    settings_version: int | None = None
 
 
 class JobStore:
@@ -48,6 +49,7 @@ class JobStore:
             "due_at": now + (LEASE_SECONDS if in_seconds is None else in_seconds),
             "owner": job.claim if held else None,
             "runs": int(held),
+            "settings_version": job.settings_version,
         }
         return connection.execute(self._database.insert_new(jobs), row).rowcount == 1
 
@@ -110,6 +112,7 @@ class JobStore:
             row.runs + 1,
             self._database.now() - row.created_at,
             claim,
+            row.settings_version,
         )
 
     async def _update(self, job: JobRow, **values: object) -> bool:

@@ -5,15 +5,17 @@ from typing import Any
 
 from pydantic import JsonValue
 from pydantic_core import from_json
-from sqlalchemy import Column, Connection, Table, delete, select
+from sqlalchemy import Column, Connection, Table, delete, exists, select
 
 from ivr.storage.database import Database
 from ivr.storage.messages import NumberFact
 from ivr.storage.tables import (
+    call_terms,
     calls,
     consents,
     jobs,
     messages,
+    note_drafts,
     numbers,
     reminders,
     replies,
@@ -30,6 +32,8 @@ IDS_AT_ONCE = 200
 FREE_TEXT = ("text", "details", "body", "first_words", "not_done")
 """The fields of sealed values that hold what a person said or wrote."""
 
+_DRAFTS_WITH_NO_TASK = delete(note_drafts).where(~exists().where(tasks.c.id == note_drafts.c.task_id))
+
 
 class Retention:
     def __init__(self, database: Database) -> None:
@@ -42,9 +46,13 @@ class Retention:
         before = now - days * SECONDS_A_DAY
         # A video visit is followed up for two days, and needs these until then.
         settled = min(before, now - 3 * SECONDS_A_DAY)
+        old = select(calls.c.id).where(calls.c.ended_at < before, calls.c.count_at.is_(None))
+        some = old.limit(IDS_AT_ONCE)
+        while await self._database.transact(lambda c: _delete_calls(c, c.scalars(some).all())) == IDS_AT_ONCE:
+            pass
         for statement in (
-            delete(calls).where(calls.c.ended_at < before, calls.c.count_at.is_(None)),
             delete(tasks).where(tasks.c.closed_at < before),
+            _DRAFTS_WITH_NO_TASK,
             delete(reminders).where(reminders.c.closes_at < now),
             delete(jobs).where(jobs.c.due_at.is_(None), jobs.c.created_at < settled),
             delete(messages).where(messages.c.created_at < settled),
@@ -66,6 +74,10 @@ class Retention:
             (messages, messages.c.details, messages.c.call_id),
         ):
             found |= await self._mentioning(number, locales, table, sealed, owner)
+        drafts = note_drafts.c
+        for task_id in await self._mentioning(number, locales, note_drafts, drafts.note, drafts.task_id):
+            theirs = await self._database.rows(select(tasks.c.call_id).where(tasks.c.id == task_id))
+            found |= {row.call_id for row in theirs}
         visits = await self._mentioning(
             number, locales, video_visits, video_visits.c.details, video_visits.c.id
         )
@@ -96,10 +108,11 @@ class Retention:
     def _delete(self, connection: Connection, number: str, call_ids: set[str], visit_ids: set[str]) -> int:
         hashed, count = self._vault.hash(number), 0
         for call_id in call_ids:
-            count += connection.execute(delete(calls).where(calls.c.id == call_id)).rowcount
+            count += _delete_calls(connection, [call_id])
             for table in (jobs, tasks, messages, stumbles, replies):
                 connection.execute(delete(table).where(table.c.call_id == call_id))
             connection.execute(delete(tallies).where(tallies.c.occasion.startswith(call_id)))
+        connection.execute(_DRAFTS_WITH_NO_TASK)
         connection.execute(delete(video_visits).where(video_visits.c.id.in_(visit_ids)))
         connection.execute(delete(reminders).where(reminders.c.number_hash == hashed))
         connection.execute(delete(consents).where(consents.c.number_hash == hashed))
@@ -107,6 +120,13 @@ class Retention:
             delete(numbers).where(numbers.c.hash == hashed, numbers.c.fact == NumberFact.LANDLINE.value)
         )
         return count
+
+
+def _delete_calls(connection: Connection, call_ids: Sequence[str]) -> int:
+    """The calls go first, so that none can be indexed again after its terms have gone."""
+    count = connection.execute(delete(calls).where(calls.c.id.in_(call_ids))).rowcount
+    connection.execute(delete(call_terms).where(call_terms.c.call_id.in_(call_ids)))
+    return count
 
 
 def _free_text(value: JsonValue) -> Iterator[str]:

@@ -21,7 +21,19 @@ calls = Table(
     Column("outcome", String, nullable=False),
     Column("last_question", String),
     Column("state", LargeBinary, nullable=False),
+    Column("site", String, nullable=False, server_default=""),
+    # Set from any change to the call until its terms have been brought up to date.
+    Column("index_at", Double, index=True),
     Index("ix_calls_outcome", "outcome", "started_at"),
+)
+
+call_terms = Table(
+    "call_terms",
+    metadata,
+    Column("term", String, primary_key=True),
+    Column("started_at", Double, primary_key=True),
+    Column("call_id", String, primary_key=True, index=True),
+    sqlite_with_rowid=False,
 )
 
 jobs = Table(
@@ -39,6 +51,8 @@ jobs = Table(
     # The claim of the run that holds it.
     Column("owner", String),
     Column("runs", Integer, nullable=False),
+    # That of the call which waits for it. Null is whichever is the latest when it runs.
+    Column("settings_version", Integer),
     Index("ix_jobs_age", "due_at", "created_at"),
 )
 
@@ -55,6 +69,18 @@ tasks = Table(
     Column("notes", LargeBinary),
     Column("created_at", Double, nullable=False),
     Column("details", LargeBinary, nullable=False),
+    # Empty where the task has none. Null until a task from an earlier release has been given them.
+    Column("phone_hash", String),
+    Column("patient_hash", String),
+)
+
+note_drafts = Table(
+    "note_drafts",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("staff", String, nullable=False, index=True),
+    Column("task_id", String, nullable=False, index=True),
+    Column("note", LargeBinary, nullable=False),
 )
 
 tallies = Table(
@@ -122,10 +148,11 @@ stumbles = Table(
     Column("question", String, nullable=False),
 )
 
-daily_counts = Table(
-    "daily_counts",
+site_counts = Table(
+    "site_counts",
     metadata,
     Column("day", String, primary_key=True),
+    Column("site", String, primary_key=True),
     Column("measure", String, primary_key=True),
     Column("label", String, primary_key=True),
     Column("count", Integer, nullable=False),
@@ -137,6 +164,7 @@ staff = Table(
     Column("name", String, primary_key=True),
     Column("password_hash", String, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("role", String, nullable=False, server_default="manager"),
 )
 
 staff_sessions = Table(
@@ -152,10 +180,29 @@ audit = Table(
     "audit",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("at", Double, nullable=False),
+    Column("at", Double, nullable=False, index=True),
     Column("staff", String, nullable=False),
     Column("action", String, nullable=False),
     Column("subject", String, nullable=False),
+    Column("call_id", String),
+    Index("ix_audit_staff", "staff", "at"),
+    Index("ix_audit_call", "call_id", "at"),
+)
+
+settings_versions = Table(
+    "settings_versions",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("staff", String, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)
+
+settings_drafts = Table(
+    "settings_drafts",
+    metadata,
+    Column("staff", String, primary_key=True),
+    Column("edits", LargeBinary, nullable=False),
 )
 
 reminders = Table(

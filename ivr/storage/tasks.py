@@ -1,15 +1,26 @@
 """Tasks for staff."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, case, func, or_, select, update
 
 from ivr.storage.database import Database
 from ivr.storage.tables import calls, tasks
 
 _IS_OPEN = tasks.c.closed_at.is_(None)
+_IS_FREE = tasks.c.claimed_by.is_(None)
+_WITH_CALLS = tasks.outerjoin(calls, calls.c.id == tasks.c.call_id)
+_HELD = select(tasks, calls.c.id.label("held_call"), calls.c.site).select_from(_WITH_CALLS)
+
+
+@dataclass(frozen=True)
+class About:
+    """Whom a task concerns. Tasks that share either are one person's to deal with."""
+
+    phone: str | None = None
+    patient: str | None = None
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,7 @@ class TaskRow:
     kind: str
     urgent: bool
     details: bytes
+    about: About
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,7 @@ class HeldTask:
     call_id: str | None
     """None when it came by text, or its call has been purged."""
     kind: str
+    site: str
     created_at: float
     claimed_by: str | None
     closed_by: str | None
@@ -34,6 +47,27 @@ class HeldTask:
     details: bytes | None
     """None when the present key does not open it."""
     notes: bytes | None
+
+
+class OpenTask(NamedTuple):
+    """Enough to sort, group and filter by, with nothing to unseal."""
+
+    id: str
+    kind: str
+    urgent: bool
+    created_at: float
+    claimed_by: str | None
+    phone_hash: str | None
+    patient_hash: str | None
+    site: str | None
+
+
+@dataclass(frozen=True)
+class Backlog:
+    waiting: int
+    urgent: int
+    unclaimed_urgent: int
+    newest_urgent_at: float | None
 
 
 class TaskStore:
@@ -44,48 +78,79 @@ class TaskStore:
     def id_for(self, name: str) -> str:
         return self._vault.hash(f"task {name}")
 
-    async def add(self, task: TaskRow) -> bool:
-        row = {
-            **vars(task),
-            "details": self._vault.seal(task.details, task.id),
-            "created_at": self._database.now(),
-        }
-        return await self._database.change(self._database.insert_new(tasks).values(row)) == 1
+    async def add(self, task: TaskRow, *, replace: bool = False) -> None:
+        """One that is replaced is reopened, since staff may have closed it on less."""
+        content = {"details": self._vault.seal(task.details, task.id), **self._hashes(task.about)}
+        row = {"id": task.id, "call_id": task.call_id, "kind": task.kind, "urgent": task.urgent, **content}
 
-    async def replace_details(self, task: TaskRow) -> None:
-        """Reopens it, since staff may have closed it on less."""
-        await self._set(
-            task.id, details=self._vault.seal(task.details, task.id), closed_at=None, closed_by=None
-        )
+        def add(connection: Connection) -> None:
+            now = self._database.now()
+            connection.execute(update(calls).filter_by(id=task.call_id).values(index_at=now))
+            added = connection.execute(self._database.insert_new(tasks), {**row, "created_at": now}).rowcount
+            if replace and not added:
+                reopened = update(tasks).filter_by(id=task.id).values(closed_at=None, closed_by=None)
+                connection.execute(reopened.values(content))
 
-    async def waiting(self, most: int | None = None) -> list[HeldTask]:
+        await self._database.transact(add)
+
+    async def fill_in_about(self, about: Callable[[bytes], About]) -> None:
+        """For open tasks that an earlier release stored."""
+        for task in await self._held(_HELD.where(_IS_OPEN, tasks.c.phone_hash.is_(None))):
+            await self._set([task.id], **self._hashes(about(task.details) if task.details else About()))
+
+    async def outline(self) -> list[OpenTask]:
+        """Every open task, oldest first."""
+        columns = (calls.c.site if name == "site" else tasks.c[name] for name in OpenTask._fields)
+        rows = await self._database.rows(select(*columns).select_from(_WITH_CALLS).where(_IS_OPEN))
+        return sorted((OpenTask(*row) for row in rows), key=lambda task: task.created_at)
+
+    async def these(self, task_ids: Collection[str]) -> dict[str, HeldTask]:
+        return {task.id: task for task in await self._held(_HELD.where(tasks.c.id.in_(task_ids)))}
+
+    async def waiting(self) -> list[HeldTask]:
         """Urgent ones first, then the oldest."""
-        order = (tasks.c.urgent.desc(), tasks.c.created_at)
-        return await self._held(_with_calls().where(_IS_OPEN).order_by(*order).limit(most))
+        return await self._held(_HELD.where(_IS_OPEN).order_by(tasks.c.urgent.desc(), tasks.c.created_at))
 
-    async def closed(self, most: int) -> list[HeldTask]:
-        return await self._held(_with_calls().where(~_IS_OPEN).order_by(tasks.c.closed_at.desc()).limit(most))
+    async def closed(self, before: float, most: int) -> list[HeldTask]:
+        query = _HELD.where(tasks.c.closed_at < before).order_by(tasks.c.closed_at.desc())
+        return await self._held(query.limit(most))
 
     async def of_call(self, call_id: str) -> list[HeldTask]:
-        return await self._held(_with_calls().where(tasks.c.call_id == call_id).order_by(tasks.c.created_at))
+        return await self._held(_HELD.where(tasks.c.call_id == call_id).order_by(tasks.c.created_at))
 
-    async def count_waiting(self) -> tuple[int, int]:
-        """All of them, and the urgent ones."""
-        query = select(func.count(), func.count().filter(tasks.c.urgent)).where(_IS_OPEN)
-        [(waiting, urgent)] = await self._database.rows(query)
-        return waiting, urgent
+    async def backlog(self) -> Backlog:
+        counts = (
+            func.count(),
+            func.count().filter(tasks.c.urgent),
+            func.count().filter(tasks.c.urgent, _IS_FREE),
+        )
+        newest = func.max(tasks.c.created_at).filter(tasks.c.urgent, _IS_FREE)
+        [row] = await self._database.rows(select(*counts, newest).where(_IS_OPEN))
+        return Backlog(*row)
 
-    async def claim(self, task_id: str, staff: str) -> bool:
-        return await self._set(task_id, _IS_OPEN, tasks.c.claimed_by.is_(None), claimed_by=staff)
+    async def claim(self, task_ids: Collection[str], staff: str, *, held_by: str | None = None) -> bool:
+        """All or none. Each must be free, theirs already, or held by the one whom they mean to relieve."""
+        theirs = select(tasks.c.id, tasks.c.claimed_by).where(tasks.c.id.in_(task_ids), _IS_OPEN)
 
-    async def release(self, task_id: str, _staff: str) -> bool:
-        return await self._set(task_id, tasks.c.claimed_by.is_not(None), claimed_by=None)
+        def claim(connection: Connection) -> bool:
+            holders = dict(connection.execute(theirs.order_by(tasks.c.id).with_for_update()).all())
+            if may := bool(holders) and set(holders.values()) <= {None, staff, held_by}:
+                connection.execute(update(tasks).where(tasks.c.id.in_(holders)).values(claimed_by=staff))
+            return may
+
+        return await self._database.transact(claim)
+
+    async def release(self, task_ids: Collection[str], staff: str) -> bool:
+        return await self._set(task_ids, _IS_OPEN, tasks.c.claimed_by == staff, claimed_by=None)
 
     async def close(self, task_id: str, staff: str) -> bool:
-        return await self._set(task_id, _IS_OPEN, closed_by=staff, closed_at=self._database.now())
+        may = or_(_IS_FREE, tasks.c.claimed_by == staff)
+        return await self._set([task_id], _IS_OPEN, may, closed_by=staff, closed_at=self._database.now())
 
-    async def reopen(self, task_id: str, _staff: str) -> bool:
-        return await self._set(task_id, ~_IS_OPEN, closed_by=None, closed_at=None, claimed_by=None)
+    async def reopen(self, task_id: str, staff: str) -> bool:
+        """Someone who undoes their own closing still has their claim."""
+        claim = case((tasks.c.claimed_by == staff, staff))
+        return await self._set([task_id], ~_IS_OPEN, closed_by=None, closed_at=None, claimed_by=claim)
 
     async def change_notes(self, task_id: str, change: Callable[[bytes | None], bytes]) -> bool:
         def write(connection: Connection) -> bool:
@@ -99,11 +164,13 @@ class TaskStore:
 
         return await self._database.transact(write)
 
-    async def _set(self, task_id: str, *only_if: ColumnElement[bool], **values: object) -> bool:
-        return (
-            await self._database.change(update(tasks).where(tasks.c.id == task_id, *only_if).values(values))
-            == 1
-        )
+    def _hashes(self, about: About) -> dict[str, str]:
+        known = {"phone_hash": about.phone, "patient_hash": about.patient}
+        return {column: self._vault.hash(value) if value else "" for column, value in known.items()}
+
+    async def _set(self, task_ids: Collection[str], *only_if: ColumnElement[bool], **values: object) -> bool:
+        statement = update(tasks).where(tasks.c.id.in_(task_ids), *only_if).values(values)
+        return await self._database.change(statement) > 0
 
     async def _held(self, query: Select[*tuple[Any, ...]]) -> list[HeldTask]:
         return [
@@ -111,6 +178,7 @@ class TaskStore:
                 row.id,
                 row.held_call,
                 row.kind,
+                row.site or "",
                 row.created_at,
                 row.claimed_by,
                 row.closed_by,
@@ -120,7 +188,3 @@ class TaskStore:
             )
             for row in await self._database.rows(query)
         ]
-
-
-def _with_calls() -> Select[*tuple[Any, ...]]:
-    return select(tasks, calls.c.id.label("held_call")).outerjoin(calls, calls.c.id == tasks.c.call_id)

@@ -3,12 +3,14 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.people import Person
 from tests.harness import KATHERINE, MOLE_CHECK
 from tests.video import NEED, OPENING, PATIENT
 
 
 @pytest.fixture
-async def phone(page, demo_url):
+async def phone(new_page, demo_url):
+    page = await new_page()
     await page.goto(demo_url)
     await page.get_by_label("Read aloud").uncheck()
     return page
@@ -32,13 +34,13 @@ async def press(page, key, keys):
 
 
 async def call_as(page, name):
-    await page.get_by_role("radio", name=name).check()
+    await page.get_by_label("Who is calling").select_option(name)
     await page.get_by_role("button", name="Call", exact=True).click()
 
 
 async def test_booking_after_the_first_slot_is_taken_and_answering_the_reminder(phone):
     await phone.get_by_label("Someone takes the slot first").check()
-    await call_as(phone, "Katherine")
+    await call_as(phone, KATHERINE["name"])
     await answer(phone, intent=f"{MOLE_CHECK} in two weeks", name=KATHERINE["name"])
     await press(phone, "dob", "11041958#")
     await answer(phone, slot="the first one", confirm_booking="yes")
@@ -53,6 +55,26 @@ async def test_booking_after_the_first_slot_is_taken_and_answering_the_reminder(
     await phone.get_by_label("Reply by text").fill("1")
     await phone.keyboard.press("Enter")
     await expect(visit).to_contain_text(["confirmed"])
+    await expect(phone.get_by_label("Messages").locator(".by-caller")).to_have_text("1")
+
+
+async def test_on_a_small_screen_by_keyboard_keys_wait_and_typed_digits_are_words(new_page, demo_url):
+    caller = Person(page := await new_page(375, 667), has_mouse=False)
+    await page.goto(demo_url)
+    await expect(page.get_by_label("Who is calling")).to_be_in_viewport()
+    await caller.use(page.get_by_label("Read aloud"), "Space")
+    await caller.choose("Who is calling", "Katherine")
+    await caller.press("Call")
+    await answer(page, intent=f"{MOLE_CHECK} in two weeks", name=KATHERINE["name"])
+    await asked(page, "dob")
+    await caller.press("1")
+    await page.wait_for_timeout(1500)
+    for key in ("1", "0", "4 GHI", "1", "9 WXYZ", "5 JKL", "8 TUV", "#"):
+        if await page.get_by_label("Transcript").get_attribute("data-asking") == "dob":
+            await caller.press(key)
+    await answer(page, slot="2")
+    await expect(page.get_by_label("Transcript").locator(".by-caller").last).to_have_text("2")
+    await caller.finds_it_accessible()
 
 
 async def test_a_video_visit_through_payment(phone):
@@ -64,6 +86,7 @@ async def test_a_video_visit_through_payment(phone):
     await answer(phone, slot="the first", channel="WhatsApp", **PATIENT)
     await expect(messages).to_contain_text("code")
     await press(phone, "code", re.search(r"code is (\d+)", await messages.inner_text())[1] + "#")
+    await expect(messages.get_by_role("link")).to_be_in_viewport()
     async with phone.context.expect_page() as opened:
         await messages.get_by_role("link").click()
     checkout = await opened.value

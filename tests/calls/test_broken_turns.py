@@ -12,7 +12,7 @@ from ivr.dialogue import Heard
 from ivr.dialogue.replies import HOLD
 from ivr.flows.video import codes
 from ivr.runtime.exchange import Exchange
-from ivr.runtime.switchboard import Webhook
+from ivr.runtime.switchboard import Switchboard, Webhook
 from ivr.sandbox.rsi import Fault
 from ivr.services.doctorsa import operations as doctorsa
 from ivr.services.rsi import operations
@@ -21,8 +21,7 @@ from tests.harness import DESK, ROBERTS, at
 from tests.video import at_code, code
 
 
-@pytest.fixture
-def short_turns(monkeypatch):
+def shorten_turns(monkeypatch):
     monkeypatch.setattr("ivr.channels.voice.LONGEST_TURN_SECONDS", 0.5)
 
 
@@ -44,9 +43,9 @@ async def about_the_booking(line):
     return task.details
 
 
-@pytest.mark.usefixtures("short_turns")
-async def test_a_yes_that_finds_the_database_locked_is_not_booked_later_and_staff_are_told(line):
+async def test_a_yes_that_finds_the_database_locked_is_not_booked_later_and_staff_are_told(line, monkeypatch):
     call = await line.at_read_back()
+    shorten_turns(monkeypatch)
     async with calls_locked(line):
         await call.answer(confirm_booking="yes")
     assert ("can't tell whether" in call.heard, call.dialing) == (True, DESK)
@@ -55,17 +54,35 @@ async def test_a_yes_that_finds_the_database_locked_is_not_booked_later_and_staf
     assert not line.rsi.writes
 
 
-@pytest.mark.usefixtures("short_turns")
 async def test_a_turn_that_times_out_after_its_write_tells_staff_that_it_went_through(line, monkeypatch):
     async def stall(*_):
         await asyncio.sleep(5)
 
     call = await line.at_read_back()
+    shorten_turns(monkeypatch)
     monkeypatch.setattr(Exchange, "_wait_for", stall)
     await call.answer(confirm_booking="yes")
     await call.desk("completed")
     assert "did go through" in await about_the_booking(line)
     assert line.starts() == [at(12, 15, 30)]
+
+
+async def test_a_break_is_reported_though_the_call_had_outlived_an_earlier_one(line, monkeypatch):
+    failures, handle = [OSError], Switchboard.handle
+
+    async def fail_once(*arguments):
+        if failures:
+            raise failures.pop()
+        return await handle(*arguments)
+
+    monkeypatch.setattr(Switchboard, "handle", fail_once)
+    call = await line.at_offers(send_twice="sequential")
+    await line.wait(15)
+    await call.answer(slot="Thursday")
+    failures += [OSError] * 2
+    await call.answer(confirm_booking="yes")
+    await call.desk("completed")
+    assert "was not done" in await about_the_booking(line)
 
 
 async def test_a_caller_whom_the_line_never_hears_from_again_after_a_write_is_reported(line):

@@ -12,6 +12,7 @@ from ivr.config.settings import load_practice
 from ivr.sandbox.twilio import twiml
 from ivr.sandbox.twilio.numbers import Numbers
 from ivr.sandbox.world import ACCOUNT_SID, AUTH_TOKEN, LINE_NUMBER, World
+from tests.desk import logged_in
 from tests.harness import DESK
 from tests.servers import Server, served
 
@@ -177,3 +178,17 @@ async def test_check_names_the_line_of_a_name_that_rsi_does_not_have(installatio
     _, report = await installation.server().run("check")
     number = int(re.search(r"FAIL.* line (\d+): providers has Pria Raman.*mean Priya Raman", report)[1])
     assert "Pria Raman" in (installation.folder / "practice.toml").read_text().splitlines()[number - 1]
+
+
+async def test_check_says_where_the_console_wins_and_what_no_longer_fits(installation):
+    world = installation.world
+    world.practice["notice"] = {"say": "Closed for ice.", "until": "2099-01-01"}
+    async with world.running():
+        desk = await logged_in(world, "maria")
+        await desk.edit("/settings/notice", notice_until="2099-01-02T12:00")
+        await desk.publish("/settings/rules", minimum_notice="3 hours")
+    del world.practice["notice"]
+    world.practice["minimum_notice"] = "1 hour"
+    _, report = await installation.server().run("check")
+    assert re.search("note Console: .*minimum_notice wins over the file", report)
+    assert re.search("FAIL Console: .*no longer fit.*notice.say", report)

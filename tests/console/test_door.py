@@ -1,14 +1,16 @@
 import asyncio
 import re
 
+from fastapi.routing import APIRoute
 from sqlalchemy import select
 
 from ivr.console import console_routes
 from ivr.services.staff.accounts import Accounts
+from ivr.storage.staff import Role
 from ivr.storage.tables import staff
-from tests.desk import PASSWORD, Desk, add_account, leave_message, words_of
+from tests.desk import PASSWORD, Desk, add_account, leave_message, logged_in, words_of
 
-PUBLIC = {"/console", "/console/", "/console/login", "/console/static/{name}"}
+PUBLIC = {"/console", "/console/", "/console/login", "/console/alerts", "/console/static/{name}"}
 
 
 def guarded_routes(line):
@@ -16,7 +18,7 @@ def guarded_routes(line):
     return [
         (*route.methods, re.sub(r"\{\w+\}", "abc", route.path))
         for route in routes
-        if route.path not in PUBLIC
+        if route.path not in PUBLIC and isinstance(route, APIRoute)
     ]
 
 
@@ -24,7 +26,7 @@ async def test_no_route_answers_without_a_login(line):
     await add_account(line)
     stranger = Desk(line)
     await stranger.get("/")
-    assert len(guarded_routes(line)) == 11
+    assert len(guarded_routes(line)) == 21
     for method, path in guarded_routes(line):
         reply = await stranger.request(
             method, line.public_url + path, data={"csrf": stranger.csrf}, follow_redirects=False
@@ -102,3 +104,24 @@ async def test_reading_the_inbox_by_polling_is_audited_now_and_then(line, desk):
         line.clock.advance(minutes=8)
         await desk.get("/live?tasks=1")
     assert (await desk.read("/audit")).count("had the inbox open") == 2
+
+
+async def test_the_desk_role_opens_none_of_the_managers_pages(line):
+    desk = await logged_in(line, "joe", Role.DESK)
+    refused = set()
+    for method, path in guarded_routes(line):
+        if path != "/console/logout":
+            reply = await desk.request(method, line.public_url + path, data={"csrf": desk.csrf})
+            refused.add((path.split("/")[2], reply.status_code == 403))
+    managers = {"overview", "audit", "missed", "rehearsal", "settings"}
+    assert {(page, page in managers) for page, _ in refused} == refused
+    assert "Settings" not in await desk.read("/")
+
+
+async def test_a_locked_browser_learns_only_that_something_is_urgent_and_a_stranger_nothing(line, desk):
+    await (await line.call()).say("I can't breathe")
+    await line.wait(3600)
+    assert (await desk.get("/alerts")).json().keys() == {"unclaimed_urgent", "newest_urgent_at"}
+    stranger = Desk(line)
+    await stranger.get("/")
+    assert (await stranger.get("/alerts")).json() == {}

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from ivr.sandbox.rsi import Fault
-from tests.desk import Desk, add_account, leave_message, words_of
+from tests.desk import leave_message, listed, logged_in, words_of
 from tests.harness import KATHERINE, MOLE_CHECK
 from tests.video import code, with_link
 
@@ -15,24 +15,6 @@ async def book(line, caller="anonymous"):
     await call.answer(phone="512 555 0143", confirm_booking="yes")
     await line.settle()
     return call
-
-
-def listed(page):
-    return re.findall(r'href="/console/calls/(\w+)"', page.text)
-
-
-async def test_of_two_who_claim_a_task_the_second_is_told_and_keeps_their_note(line, desk):
-    await add_account(line, "joe")
-    other = Desk(line)
-    await leave_message(line, "About my bill")
-    [task] = re.findall(r'action="/console(/tasks/\w+)"', (await other.log_in("joe")).text)
-    await desk.submit(task, action="claim")
-    page = words_of(await other.submit(task, action="claim", note="I know her"))
-    assert [words in page for words in ("Someone else claimed", "Claimed by maria", "I know her")] == [
-        True
-    ] * 3
-    await desk.submit(task, action="close")
-    assert "About my bill" in words_of(await other.submit(task, action="reopen"))
 
 
 async def test_an_unknown_outcome_shows_its_trace_id_and_spanish_is_flagged(line, desk):
@@ -47,7 +29,7 @@ async def test_an_unknown_outcome_shows_its_trace_id_and_spanish_is_flagged(line
     assert "outcome unknown" in (await desk.read(f"/calls/{call.phone.sid}")).partition("What it did")[2]
 
 
-async def test_calls_are_found_by_number_outcome_and_day_with_no_number_in_a_url(line, desk):
+async def test_calls_are_found_by_name_number_outcome_and_day_with_neither_in_a_url(line, desk):
     booked = await book(line)
     await booked.answer(confirm_text="no", anything_else="no")
     line.clock.advance(days=1)
@@ -57,17 +39,23 @@ async def test_calls_are_found_by_number_outcome_and_day_with_no_number_in_a_url
         ({}, [message, booked]),
         ({"number": "(512) 555-0177"}, [message]),
         ({"number": "512.555.0143"}, [booked]),
+        ({"number": "0177"}, [message]),
+        ({"number": "555-0143"}, [booked]),
+        ({"number": "whitfield"}, [booked]),
+        ({"number": "Mrs. WHITFIELD, Katherine"}, [booked]),
+        ({"number": "Dána Reyes 0177"}, [message]),
+        ({"number": "Dana Whitfield"}, []),
         ({"outcome": "booked"}, [booked]),
         ({"day": "2026-03-04"}, [message]),
         ({"day": "2026-03-04", "outcome": "booked"}, []),
     ):
         page = await desk.submit("/calls", **search)
         assert listed(page) == [call.phone.sid for call in expected], search
-        assert not re.search("555.?01", str(page.url))
+        assert not re.search("(?i)555.?01|0177|whitfield|reyes", str(page.url))
 
 
 @pytest.mark.parametrize(
-    ("search", "problem"), [({"number": "555"}, "area code"), ({"day": "Tuesday"}, "year-month-day")]
+    ("search", "problem"), [({"number": "555"}, "last 4 digits"), ({"day": "Tuesday"}, "year-month-day")]
 )
 async def test_a_bad_search_says_why(desk, search, problem):
     assert problem in words_of(await desk.submit("/calls", **search))
@@ -80,7 +68,15 @@ async def test_a_bad_search_says_why(desk, search, problem):
         "/calls/%00",
         "/audit?before=x",
         "/overview?days=9",
-        "/?late=x",
+        "/?late=x&first=1-nan&owner=%00&kind=%00",
+        "/live?ids=%00,x&tasks=1",
+        "/closed?before=1e999",
+        "/audit?person=%00&call=%00&day=0001-01-01&before=999999999999",
+        "/calls?figure=%00:%00&site=%00&day=9999-12-31",
+        "/settings/%00",
+        "/settings/reasons?name=%00",
+        "/settings/versions?newest=999999999999",
+        "/missed?before=x",
     ],
 )
 async def test_a_mangled_address_breaks_nothing(desk, path):
@@ -114,23 +110,27 @@ async def test_neither_a_code_nor_a_link_is_shown(line, desk):
     assert not re.search(f"{' ?'.join(code(line))}|https:", page)
 
 
-async def test_the_overview_counts_each_call_once_and_outlasts_the_calls(line, desk):
-    await (await book(line)).answer(confirm_text="no", anything_else="no")
-    await leave_message(line, "About my bill")
-    for _ in range(2):
-        call = await line.call()
-        await call.answer(intent="book an appointment", name="Ann Lee", dob="purple")
-        line.clock.advance(seconds=130)
-        await call.hang_up()
-    line.practice["keep_days"] = 1
-    await line.restart()
-    await line.wait(2 * 24 * 3600)
-    for _ in range(2):
-        await line.runtime.tidy()
-    await desk.log_in()
-    page = await desk.read("/overview")
-    assert "Calls 4 Resolved without staff 25% Hung up 50% Average length 1:05" in page
-    assert "0 to 1 2 1 to 2 0 2 to 3 2" in page
-    assert "not understood Birth date 2 Where callers hung up Birth date 2" in page
-    assert "No calls" in await desk.read("/calls")
-    assert "No call has ended" in await desk.read("/overview?days=1")
+async def test_a_call_is_found_by_the_number_that_was_left_for_ringing_back(line, desk):
+    call = await line.call()
+    await call.say("0")
+    await call.desk("no-answer")
+    await call.answer(message="About my bill", name="Dana Reyes", confirm_caller_id="no", phone="5125550188")
+    await line.settle()
+    for typed in ("512 555 0188", "0188", "0143"):
+        assert listed(await desk.submit("/calls", number=typed)) == [call.phone.sid]
+
+
+async def test_the_audit_is_filtered_by_person_call_and_day(line, desk):
+    first, second = [(await line.call()).phone.sid for _ in range(2)]
+    await desk.get(f"/calls/{first}")
+    line.clock.advance(days=1)
+    joe = await logged_in(line, "joe")
+    for sid in (first, second):
+        await joe.get(f"/calls/{sid}")
+    for query, expected in (
+        ("person=Maria", [first]),
+        (f"call={first}", [first, first]),
+        ("day=2026-03-04", [second, first]),
+        (f"person=maria&call={second}", []),
+    ):
+        assert listed(await joe.get(f"/audit?{query}")) == expected, query

@@ -1,4 +1,5 @@
 import asyncio
+from unittest.mock import AsyncMock
 
 from sqlalchemy import update
 
@@ -19,7 +20,7 @@ async def test_a_job_that_one_process_claims_twice_is_not_finished_by_the_stale_
         await gate.wait()
         return run
 
-    worker.register({Count: count})
+    worker.register([Count], AsyncMock(return_value={Count: count}))
     await worker.post("CA1", "count", Count())
     # Another process took it when the lease lapsed, and died.
     await line.runtime.database.change(update(jobs).values(owner="dead", due_at=0))

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from ivr.storage.tables import audit, metadata
-from tests.desk import Desk, add_account, leave_message
+from tests.desk import Desk, assert_drafts_are_there, leave_drafts, leave_message, logged_in
 from tests.harness import KATHERINE_PHONE, at
 from tests.servers import Server
 
@@ -16,9 +16,9 @@ NEW_KEY = "another key of more than thirty-two characters"
 
 async def a_mornings_work(line):
     """Returns a call that is still waiting for its yes."""
-    await add_account(line)
-    await Desk(line).log_in()
+    desk = await logged_in(line, "maria")
     await leave_message(line, "about my cream")
+    await leave_drafts(desk)
     await line.wait(5)
     return await line.at_read_back()
 
@@ -30,6 +30,7 @@ async def assert_all_is_there(line, call):
     desk = Desk(line)
     await desk.log_in()
     assert "about my cream" in await desk.read("/")
+    await assert_drafts_are_there(desk)
     assert call.phone.sid in (await desk.submit("/calls", number=KATHERINE_PHONE)).text
 
 
@@ -46,6 +47,7 @@ async def contents(line):
 async def test_a_backup_of_a_running_line_restores_into_either_database(line, tmp_path, request, target):
     call = await a_mornings_work(line)
     await line.runtime.tidy()
+    await line.runtime.index.catch_up()
     before = await contents(line)
     assert (await Server(line, tmp_path).run("backup", "saved"))[0] == 0
     assert b"cream" not in (tmp_path / "saved").read_bytes()

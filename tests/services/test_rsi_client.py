@@ -3,10 +3,8 @@ from datetime import date
 import httpx
 import pytest
 
-from ivr.config.practice import Practice
 from ivr.sandbox.network import Network
 from ivr.sandbox.rsi import Fault, RsiSandbox
-from ivr.sandbox.world import PRACTICE
 from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.connection import Connection, Credentials
 from ivr.services.rsi.directory import DirectoryCache
@@ -35,7 +33,7 @@ def count(rsi, operation):
 
 
 async def busiest_fortnight(client, clock):
-    directory = await DirectoryCache(client, Practice(**PRACTICE), clock).current()
+    directory = await DirectoryCache(client, clock).current()
     kind = directory.visit_types[0]
     acne = next(procedure for procedure in kind.procedures if procedure.name == "Acne")
     days = date(2026, 3, 9), date(2026, 3, 22)
@@ -93,7 +91,7 @@ async def test_a_cursor_that_restarts_the_list_ends_the_paging(client, rsi):
 
 
 async def test_the_directory_is_cached_for_a_few_minutes(client, rsi, clock):
-    cache = DirectoryCache(client, Practice(**PRACTICE), clock)
+    cache = DirectoryCache(client, clock)
     for minutes, loads in ((0, 1), (4, 1), (2, 2)):
         clock.advance(minutes=minutes)
         await cache.current()

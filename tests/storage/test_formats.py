@@ -12,7 +12,7 @@ from ivr.runtime.saved import SavedCall
 from ivr.storage.messages import MessageStore
 from ivr.storage.tables import calls, jobs
 from ivr.storage.upkeep import copy, sealed_columns
-from tests.desk import Desk
+from tests.desk import Desk, assert_drafts_are_there, listed
 from tests.harness import KATHERINE, ROBERT_PHONE, ROBERTS, at
 from tests.storage.formats.record import (
     MID_ALARM,
@@ -126,3 +126,21 @@ async def test_accounts_tasks_opt_outs_and_reminders_are_kept(upgraded):
     await upgraded.wait((at(4, 10) - upgraded.clock()).total_seconds())
     [reminder] = (body for _, to, body in await upgraded.texts() if to == ROBERT_PHONE)
     assert "Thursday, March 5th" in reminder
+
+
+async def test_earlier_accounts_are_managers_and_earlier_calls_are_counted_and_found(upgraded):
+    desk = Desk(upgraded)
+    await desk.log_in()
+    assert "Left a message 1" in await desk.read("/overview")
+    assert "CAcancelling" in listed(await desk.submit("/calls", number="O'Neill"))
+    message = listed(await desk.submit("/calls", number="reyes 0177"))[-1]
+    assert "about my cream" in await desk.read(f"/calls/{message}")
+
+
+@pytest.mark.parametrize(
+    "file", [file for file in FORMATS if file.stem >= "0002"], ids=lambda file: file.stem
+)
+async def test_settings_and_drafts_are_kept(line, file, tmp_path):
+    desk = Desk(await upgrade(line, file, tmp_path))
+    await desk.log_in()
+    await assert_drafts_are_there(desk)

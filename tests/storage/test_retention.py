@@ -4,7 +4,9 @@ from sqlalchemy import func, select, update
 from ivr.sandbox.twilio import MessageFault
 from ivr.sandbox.world import LINE_NUMBER
 from ivr.storage import tables
+from ivr.storage.note_drafts import NoteDrafts
 from ivr.storage.retention import Retention
+from tests.desk import leave_message
 from tests.harness import KATHERINE, KATHERINE_PHONE, MOLE_CHECK, STRANGER
 from tests.servers import Server
 from tests.video import session, with_link
@@ -15,7 +17,7 @@ async def held(line):
         name: (await line.rows(select(func.count()).select_from(table)))[0][0]
         for name, table in tables.metadata.tables.items()
     }
-    return {name: count for name, count in counts.items() if count and name not in ("keys", "daily_counts")}
+    return {name: count for name, count in counts.items() if count and name not in ("keys", "site_counts")}
 
 
 async def test_old_calls_and_closed_tasks_are_purged_and_open_tasks_kept(line):
@@ -25,10 +27,13 @@ async def test_old_calls_and_closed_tasks_are_purged_and_open_tasks_kept(line):
     await line.messages.text_in(STRANGER, LINE_NUMBER, "first")
     await line.wait(5)
     await line.runtime.database.change(update(tables.tasks).values(closed_at=line.clock().timestamp()))
+    [(closed,)] = await line.rows(select(tables.tasks.c.id))
+    await NoteDrafts(line.runtime.database).keep("maria", closed, "Half a note")
+    await line.runtime.index.catch_up()
     await line.messages.text_in(STRANGER, LINE_NUMBER, "second")
     await line.wait(29 * 24 * 3600)
     await line.runtime.tidy()
-    assert {"calls", "messages"} <= (await held(line)).keys()
+    assert {"calls", "call_terms", "messages", "note_drafts"} <= (await held(line)).keys()
     await line.wait(10 * 24 * 3600)
     await line.runtime.tidy()
     assert await held(line) == {"tasks": 1, "consents": 1}
@@ -55,6 +60,16 @@ async def test_erasing_finds_a_number_that_was_only_spoken_and_cancels_its_texts
     line.messages.faults.clear()
     await line.wait(120)
     assert (await held(line), await line.texts()) == ({"calls": 1}, [])
+
+
+async def test_erasing_finds_a_number_in_a_draft_note_and_leaves_nothing_to_search_by(line):
+    await leave_message(line, "About my bill")
+    await line.wait(5)
+    await line.runtime.index.catch_up()
+    [(task_id,)] = await line.rows(select(tables.tasks.c.id))
+    await NoteDrafts(line.runtime.database).keep("maria", task_id, "Try her on 512 555 0143")
+    assert await Retention(line.runtime.database).erase(KATHERINE_PHONE, line.runtime.practice.locales) == 1
+    assert await held(line) == {}
 
 
 async def said_in_a_message(call, words):

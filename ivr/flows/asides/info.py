@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from itertools import groupby
+from typing import NoReturn
 
 from ivr.config.catalogue import Location
 from ivr.dialogue import Attempt, Choice, Failed, Heard, Option, Phrase, Question, SideQuestion
@@ -30,11 +31,12 @@ class Topic(StrEnum):
 
 
 ASIDE = "info"
+TOPIC = "topic"
 VAGUE_WORDS = 7
 """A question longer than this has said what it is about, though the line has no answer to it."""
 MOST_PLACES = 3
 MOST_PROVIDERS = 6
-TAKES_QUESTIONS = ("topic", "message", "confirm_message", "need")
+TAKES_QUESTIONS = (TOPIC, "message", "confirm_message", "need")
 TOPICS = {
     Act.ASK_HOURS: Topic.HOURS,
     Act.ASK_ADDRESS: Topic.ADDRESS,
@@ -82,6 +84,7 @@ def notice_unknown_question(call: Call, heard: Heard) -> bool:
         call.respond("do_not_know_costs")
     elif asks and not (heard.answered and heard.meant.times):
         call.respond("do_not_know")
+        call.did_not_follow(TOPIC)
     return asks
 
 
@@ -95,16 +98,21 @@ def answer_in_passing(call: Call) -> None:
 
 
 def info(call: Call) -> None:
-    question = WhatAbout(key="topic", written=call.setting.practice.answers, tries=2)
+    question = WhatAbout(key=TOPIC, written=call.setting.practice.answers, tries=2)
     if not call.known(question) and any(
         said.meant.is_question and said.length > VAGUE_WORDS for said in call.remarks[:1]
     ):
-        to_desk(call, "no_answer_to_that")
+        _leave_to_staff(call)
     asked = call.ask(question)
     if not _topics(asked, question.written, asked=True):
-        to_desk(call, "no_answer_to_that")
+        _leave_to_staff(call)
     _answer(call, asked)
     call.mark(Outcome.INFORMED)
+
+
+def _leave_to_staff(call: Call) -> NoReturn:
+    call.did_not_follow(TOPIC)
+    to_desk(call, "no_answer_to_that")
 
 
 def _topics(heard: Heard, written: Container[str], *, asked: bool) -> list[str]:
@@ -112,6 +120,8 @@ def _topics(heard: Heard, written: Container[str], *, asked: bool) -> list[str]:
     if heard.keys:
         return [TOPIC_KEYS[heard.keys]] if heard.keys in TOPIC_KEYS else []
     meant = heard.meant
+    if meant.taught_topic in written:
+        return [meant.taught_topic]
     own = [topic for topic in meant.topics if topic in written and topic not in list(Topic)]
     if own and (asked or meant.is_question):
         return own
@@ -120,7 +130,7 @@ def _topics(heard: Heard, written: Container[str], *, asked: bool) -> list[str]:
 
 def _answer(call: Call, heard: Heard) -> None:
     practice = call.setting.practice
-    for topic in _topics(heard, practice.answers, asked=heard.asked == "topic"):
+    for topic in _topics(heard, practice.answers, asked=heard.asked == TOPIC):
         note = insurer_note(call, heard) if topic == Topic.INSURANCE else None
         if words := note or practice.translate(practice.answers.get(topic, {}), call.locale):
             call.say("in_our_words", words=words)
@@ -129,7 +139,11 @@ def _answer(call: Call, heard: Heard) -> None:
             phrases = list(_look_up(call, Topic(topic), heard)) if topic in list(Topic) else []
         except Failed:
             phrases = []
-        call.say("in_turn", sentences=phrases) if phrases else call.say("do_not_know")
+        if phrases:
+            call.say("in_turn", sentences=phrases)
+        else:
+            call.say("do_not_know")
+            call.did_not_follow(TOPIC)
 
 
 def _look_up(call: Call, topic: Topic, heard: Heard) -> Iterator[Phrase]:

@@ -2,7 +2,7 @@
 
 from ivr.dialogue import Heard, SideQuestion
 from ivr.flows.line import OPENINGS, Call, Outcome
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.messaging.operations import SetOptOut
 from speech.interpretation import Act
 
@@ -16,7 +16,7 @@ def side_question(_call: Call, heard: Heard) -> SideQuestion | None:
 
 def stop_texts(call: Call) -> None:
     """Only to the phone that is calling. Staff can do it for any other."""
-    number = call.setting.caller or to_desk(call)
+    number = call.setting.caller or to_desk(call, cause=Cause.CANNOT_DO)
     call.post(SetOptOut(number=number, opted_out=True, in_own_words=True))
     call.announce("texts_stopped")
     call.mark(Outcome.UPDATED)

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from ivr.dialogue import Attempt, Heard, Listening, Note, Question, YesNo
 from ivr.flows.line import OPENINGS, Call, Outcome, emergency_number
 from ivr.flows.staff.briefing import ring
-from ivr.flows.staff.desk import staff_task, tell_staff, to_desk
+from ivr.flows.staff.desk import Cause, staff_task, tell_staff, to_desk
 from ivr.services.staff.operations import Concern, TellStaff
 from speech.interpretation import Danger
 
@@ -54,7 +54,7 @@ def offer_sooner_help(call: Call) -> None:
     if call.known(CannotWait(key="cannot wait")) and not call.ask(
         YesNo(key="confirm_routine", otherwise=False)
     ):
-        to_desk(call)
+        to_desk(call, cause=Cause.CANNOT_WAIT)
 
 
 def emergency(call: Call) -> None:
@@ -87,7 +87,7 @@ def _check_emergency(call: Call, wording: str) -> None:
     _alert(call, Concern.EMERGENCY)
     if answer is Unanswered.UNCLEAR:
         call.announce("if_emergency_again", number=number)
-        to_desk(call)
+        to_desk(call, cause=Cause.CANNOT_WAIT)
     call.announce("emergency_again", number=number)
     call.hang_up()
 

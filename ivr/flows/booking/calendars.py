@@ -11,7 +11,7 @@ from ivr.flows.booking.history import History
 from ivr.flows.booking.refusals import refuse_provider
 from ivr.flows.line import Call
 from ivr.flows.questions.directory_choices import ANY, NOT_LISTED, DirectoryChoice, directory_choice
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.rsi.models import Calendar, Directory, Entry, Provider
 from speech.interpretation import Act, Field, Role, Trait
 
@@ -197,7 +197,7 @@ def _as_described(call: Call, directory: Directory, allowed: list[Provider]) -> 
 def _settled(call: Call, question: DirectoryChoice) -> Entry | None:
     """The caller's own answer. They are asked only if they have begun one, or want to choose."""
     entry = call.choose(question) if call.is_reopened(question) else call.known(question)
-    return to_desk(call) if entry == NOT_LISTED else entry
+    return to_desk(call, cause=Cause.NOT_LISTED) if entry == NOT_LISTED else entry
 
 
 def _site(call: Call, directory: Directory, among: Sequence[Provider]) -> Entry:

@@ -5,7 +5,7 @@ from typing import NoReturn
 from ivr.dialogue import Failed, Note, YesNo
 from ivr.flows.line import Call, emergency_number
 from ivr.flows.questions.request import switch_to
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.rsi.models import BOOKING
 from ivr.services.rsi.operations import LoadDirectory
 from speech.interpretation import Intent
@@ -19,7 +19,7 @@ def nothing_open(call: Call) -> NoReturn:
     if call.setting.has_video and not call.recall(VIDEO_IS_OUT):
         call.keep(PRACTICE_IS_FULL, True)
         switch_to(call, Intent.TELEHEALTH)
-    to_desk(call)
+    to_desk(call, cause=Cause.NOTHING_OPEN)
 
 
 def no_video_visit(call: Call) -> NoReturn:
@@ -29,7 +29,7 @@ def no_video_visit(call: Call) -> NoReturn:
         call.reopen()
         switch_to(call, Intent.BOOK)
     if call.ask(YesNo(key="confirm_transfer")):
-        to_desk(call)
+        to_desk(call, cause=Cause.VIDEO)
     call.finish_task()
 
 

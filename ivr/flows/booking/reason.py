@@ -10,7 +10,7 @@ from ivr.dialogue.choices import Shortlist
 from ivr.flows.booking.refusals import ages
 from ivr.flows.line import OPENINGS, REASON, Call
 from ivr.flows.questions.directory_choices import NOT_LISTED, DirectoryChoice, directory_choice
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.rsi.models import Entry
 from ivr.services.rsi.operations import NeedsInsurance
 from speech.interpretation import Field
@@ -102,13 +102,14 @@ def choose_reason(call: Call, question: ReasonChoice, proposal: Proposal, *, car
     practice = call.setting.practice
     reason = call.choose(question) if question.options else call.known(question) or NOT_LISTED
     if reason == NOT_LISTED:
-        to_desk(call, "reason_not_found" if question.is_long else None)
+        call.did_not_follow(question.key)
+        to_desk(call, "reason_not_found" if question.is_long else None, cause=Cause.NOT_LISTED)
     # Once the booking has been sent, a change of rules must not hide its outcome.
     ground = None if call.has_written else judge(practice, replace(proposal, reason=reason.name))
     if ground is Ground.REASON_AGES:
         call.say("reason_ages", ages=ages(practice.reason(reason.name).ages))
     if ground:
-        to_desk(call, None if ground is Ground.REASON_AGES else "desk_books_that")
+        to_desk(call, None if ground is Ground.REASON_AGES else "desk_books_that", cause=Cause.PRACTICE_RULE)
     if reason.name != carried:
         call.keep(REASON, reason.name)
         with suppress(Failed):

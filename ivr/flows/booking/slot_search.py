@@ -11,7 +11,7 @@ from ivr.flows.booking.visit import Visit
 from ivr.flows.booking.wishes import When, said_back
 from ivr.flows.line import PLACE, Call
 from ivr.flows.questions.request import switch_to
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.rsi.models import Calendar, Directory, Patient, Slot
 from ivr.services.rsi.operations import Browsing, FindSlots, Offers
 from speech.interpretation import Act, Intent
@@ -78,7 +78,7 @@ class SlotSearch:
 
     def rule_out(self, taken: Slot) -> None:
         if len(self._progress.browsing.gone) + 1 == MOST_TAKEN:
-            to_desk(self._call)
+            to_desk(self._call, cause=Cause.NOTHING_OPEN)
         self._browse(gone=(*self._progress.browsing.gone, taken.id))
 
     def _offer(self, offers: Offers) -> Slot | Browse:
@@ -120,7 +120,7 @@ class SlotSearch:
     def _keep_looking(self, offers: Offers) -> None:
         """The search spent its requests, so it is not known that there is nothing."""
         if not self._call.ask(YesNo(key="confirm_keep_looking"), about=(self._search, offers.looked_at)):
-            to_desk(self._call)
+            to_desk(self._call, cause=Cause.NOTHING_OPEN)
         self._browse(looked_at=offers.looked_at)
 
     def _start_again(self) -> None:

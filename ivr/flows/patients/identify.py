@@ -10,7 +10,7 @@ from ivr.dialogue import Attempt, Heard, Note, Phrase, Scope, YesNo
 from ivr.flows.line import FOR_WHOM, NEW_PHONE, REGISTERED, SUBJECT, VERIFIED, Call, is_for_another
 from ivr.flows.patients.resume import catch_up
 from ivr.flows.questions.fields import NO_OTHER_HALF, BirthDate, FullName, NamePart, PhoneNumber, Spelling
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.rsi.models import Patient
 from ivr.services.rsi.operations import Identify, Unverified
 from speech.interpretation import Act, Assent, Name
@@ -165,7 +165,7 @@ class _Claim:
         if not self._phones:
             return None
         if call.setting.practice.is_staff_only(self._born, self._phones, call.setting.today):
-            to_desk(call)
+            to_desk(call, cause=Cause.PRACTICE_RULE)
         phones = tuple(dict.fromkeys(self._phones))
         claim = Identify(
             name=self._name, spelled=self._spelled, born=self._born, phones=phones, caller=call.setting.caller

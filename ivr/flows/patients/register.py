@@ -12,7 +12,7 @@ from ivr.flows.patients.resume import dropped_call
 from ivr.flows.questions.address import ask_address, forget_address, spoken
 from ivr.flows.questions.email import ask_email
 from ivr.flows.questions.fields import Spelling
-from ivr.flows.staff.desk import tell_staff, to_desk
+from ivr.flows.staff.desk import Cause, tell_staff, to_desk
 from ivr.services.rsi.models import Ability, Directory, Patient, Person
 from ivr.services.rsi.operations import CreatePatient, IsLikelyDuplicate
 from ivr.services.staff.operations import Concern
@@ -97,7 +97,7 @@ def _ask_person(call: Call) -> Person:
     name, born, caller = _spelled_name(call), ask_birth_date(call), call.setting.caller
     phone = caller if caller and call.ask(THIS_PHONE) else call.ask(OWN_PHONE)
     if call.setting.practice.is_staff_only(born, [phone], call.setting.today):
-        to_desk(call)
+        to_desk(call, cause=Cause.PRACTICE_RULE)
     return Person(first_name=name.first, last_name=name.last, born=born, phone=phone)
 
 

@@ -3,7 +3,7 @@
 from ivr.dialogue import Failed, Note, Phrase, Scope, Trouble, YesNo
 from ivr.flows.line import IS_NEW, Call
 from ivr.flows.questions.request import current_request, gave_details, switch_to
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.calls import DroppedCall, FindDroppedCall, UnheardChange
 from ivr.services.rsi.models import Patient, Person
 from ivr.services.rsi.operations import Book, Cancel, ConfirmAttendance, CreatePatient
@@ -32,7 +32,7 @@ def catch_up(call: Call, patient: Patient) -> None:
     unheard = dropped.unheard
     if unheard and unheard.failure and unheard.failure.trouble is Trouble.UNKNOWN:
         call.announce("dropped_unknown")
-        to_desk(call)
+        to_desk(call, cause=Cause.FAULT)
     resumes = _wants_to_resume(call, dropped)
     call.keep(CAUGHT_UP, True)
     if IS_NEW.name in dropped.answers or (unheard and isinstance(unheard.change, CreatePatient)):

@@ -9,7 +9,7 @@ from ivr.flows.patients.identify import identify
 from ivr.flows.questions.address import ask_address, forget_address, spoken
 from ivr.flows.questions.email import ask_email
 from ivr.flows.questions.fields import PhoneNumber
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.rsi.models import UPDATING, Patient
 from ivr.services.rsi.operations import MissingDetails, UpdatePatient
 from speech.interpretation import Act, ContactField
@@ -72,7 +72,7 @@ def _ask_change(call: Call, patient: Patient, fields: list[ContactField], tried:
             question = PhoneNumber(key="phone", wording="changed_phone", caller=call.setting.caller)
             values["phone"] = call.ask(question, about=tried)
         elif field is ContactField.EMAIL:
-            values["email"] = ask_email(call, tried) or to_desk(call)
+            values["email"] = ask_email(call, tried) or to_desk(call, cause=Cause.NOT_UNDERSTOOD)
         else:
             values["address"] = ask_address(call)
     known = {"patient": patient, "caller": call.setting.caller, "locale": call.locale}

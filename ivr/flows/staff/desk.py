@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from enum import StrEnum, auto
 from typing import NoReturn
 
 from ivr.dialogue import Failed, Heard, Note, Trouble, Value, WriteFailed
-from ivr.flows.line import OPENINGS, VERIFIED, Call
+from ivr.flows.line import OPENINGS, VERIFIED, WHY_STAFF, Call
 from ivr.services.staff.operations import Concern, TellStaff
 from speech.interpretation import Act
 
@@ -20,6 +21,38 @@ TOPICS = {
     Act.NURSE: "nurse",
 }
 """The names of [routes] in practice.toml."""
+
+
+class Cause(StrEnum):
+    """Why a caller was handed over, where they did not ask to be. Each is stored as a label of counts."""
+
+    NOT_UNDERSTOOD = auto()
+    NOT_VERIFIED = auto()
+    NO_ANSWER = auto()
+    NOT_LISTED = auto()
+    PRACTICE_RULE = auto()
+    NOTHING_OPEN = auto()
+    REGISTRATION = auto()
+    CANNOT_WAIT = auto()
+    VIDEO = auto()
+    FAULT = auto()
+    CANNOT_DO = auto()
+    DIRECT_CALLER = auto()
+    CALLS_TOO_OFTEN = auto()
+
+
+CAUSES = {
+    "stuck": Cause.NOT_UNDERSTOOD,
+    "not_verified": Cause.NOT_VERIFIED,
+    "no_answer_to_that": Cause.NO_ANSWER,
+    "desk_registers": Cause.REGISTRATION,
+    "desk_registers_without_email": Cause.REGISTRATION,
+    "cannot_do": Cause.CANNOT_DO,
+    "nobody_for_that": Cause.PRACTICE_RULE,
+    "no_video_visit": Cause.VIDEO,
+    "video_stage_unknown": Cause.VIDEO,
+}
+"""By what the caller is told."""
 
 
 class Handover(Value):
@@ -45,6 +78,7 @@ def to_desk(
     call: Call,
     why: str | None = None,
     *,
+    cause: Cause | None = None,
     trace_id: str | None = None,
     last_resort: bool = False,
     not_done: str = "",
@@ -65,6 +99,9 @@ def to_desk(
             not_done=not_done,
         )
         call.keep(HANDOVER, handover)
+        call.keep(
+            WHY_STAFF, [*(call.recall(WHY_STAFF) or []), cause or CAUSES.get(why or "", handover.topic)]
+        )
     call.back_to_the_top()
 
 
@@ -84,7 +121,7 @@ def give_up(call: Call, failed: Failed) -> NoReturn:
         tell_staff(call, Concern.UNKNOWN_OUTCOME, details)
     call.announce("trouble_unknown" if failed.trouble.leaves_doubt else f"trouble_{failed.trouble}")
     is_not_done = isinstance(failed, WriteFailed) and not failed.trouble.leaves_doubt
-    to_desk(call, trace_id=failed.trace_id, not_done=failed.summary if is_not_done else "")
+    to_desk(call, cause=Cause.FAULT, trace_id=failed.trace_id, not_done=failed.summary if is_not_done else "")
 
 
 def tell_staff(

@@ -6,7 +6,7 @@ from ivr.dialogue import Failed, Note
 from ivr.flows.line import Call, Outcome
 from ivr.flows.questions.pause import Pause
 from ivr.flows.questions.texts import ask_mobile, explain
-from ivr.flows.staff.desk import to_desk
+from ivr.flows.staff.desk import Cause, to_desk
 from ivr.flows.video.cancel import cancel_video_visit, say_stage
 from ivr.services.doctorsa.operations import GetProgress, Progress, SendLinkAgain, Stage
 from ivr.services.messaging.operations import Delivery
@@ -81,6 +81,6 @@ def _send_elsewhere(call: Call, visit_id: str, failure: Delivery, pause: Pause) 
     explain(call, failure)
     number = ask_mobile(call, ("link", pause.count))
     if not number or _resend(call, SendLinkAgain(visit_id=visit_id, new_phone=number), pause.count) is None:
-        to_desk(call)
+        to_desk(call, cause=Cause.VIDEO)
     call.forget(TOLD)
     pause.tick()

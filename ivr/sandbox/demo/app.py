@@ -11,14 +11,13 @@ from fastapi import Body, FastAPI, Response
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.routing import Route
+from starlette.routing import Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 
 from ivr.console.door import COOKIE
 from ivr.sandbox.demo.stage import Stage, Switch
 from ivr.sandbox.world import World, world_to_try
 from ivr.services.staff.accounts import Accounts
-from speech.values.phones import to_e164
 
 STAFF, PASSWORD = "demo", "front desk demo"
 
@@ -49,7 +48,7 @@ def demo_app(world: World) -> FastAPI:
 
     @app.post("/demo/dial")
     async def dial(caller: Words) -> None:
-        await stage.phone.dial(to_e164(caller, "US") or "anonymous")
+        await stage.phone.dial(caller)
 
     @app.post("/demo/say")
     async def say(words: Words) -> None:
@@ -82,6 +81,7 @@ def demo_app(world: World) -> FastAPI:
         return response
 
     app.routes.append(Route("/console{rest:path}", _Line(world)))
+    app.routes.append(WebSocketRoute("/console{rest:path}", _Line(world)))
     app.mount("/doctorsa", world.doctorsa.app)
     app.mount("/", StaticFiles(packages=[("ivr.sandbox.demo", "static")], html=True))
     return app

@@ -7,10 +7,11 @@ from typing import Literal
 from ivr.dialogue.replies import HOLD
 from ivr.sandbox.twilio import PhoneCall
 from ivr.sandbox.world import World
+from speech.values.phones import to_e164
 
 RINGING_SECONDS = 2
 
-Speaker = Literal["line", "caller", "note"]
+Speaker = Literal["line", "caller", "keys", "note"]
 
 
 class Phone:
@@ -28,16 +29,16 @@ class Phone:
 
     async def dial(self, caller: str) -> None:
         await self.hang_up()
-        self.call, self.transcript = self._world.phone_call(caller), []
+        self.call, self.transcript = self._world.phone_call(to_e164(caller, "US") or "anonymous"), []
         await self._step(PhoneCall.start)
 
     async def say(self, words: str) -> None:
         await self._answer(
-            words or "(silence)", lambda call: call.say(words) if words else call.stay_silent()
+            "caller", words or "(silence)", lambda call: call.say(words) if words else call.stay_silent()
         )
 
     async def press(self, keys: str) -> None:
-        await self._answer(keys, lambda call: call.press(keys))
+        await self._answer("keys", keys, lambda call: call.press(keys))
 
     async def hang_up(self) -> None:
         self._stop_waiting()
@@ -45,11 +46,13 @@ class Phone:
             await self.call.hang_up()
             self.transcript.append(("note", "You hung up."))
 
-    async def _answer(self, shown: str, give: Callable[[PhoneCall], Awaitable[list[str]]]) -> None:
+    async def _answer(
+        self, by: Speaker, shown: str, give: Callable[[PhoneCall], Awaitable[list[str]]]
+    ) -> None:
         async def if_listening(call: PhoneCall) -> list[str]:
             if call.gather is None:
                 return []
-            self.transcript.append(("caller", shown))
+            self.transcript.append((by, shown))
             return await give(call)
 
         await self._step(if_listening)

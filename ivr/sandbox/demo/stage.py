@@ -29,6 +29,8 @@ class Stage:
         self._world = world
         self._switches: set[Switch] = set()
         self._usual = dict(world.practice)
+        self._inbox: list[dict[str, object]] = []
+        self._codes_shown = self._texts_shown = 0
 
     async def switch(self, switch: Switch, on: bool) -> None:
         self._switches = self._still_on() | {switch} if on else self._still_on() - {switch}
@@ -48,6 +50,8 @@ class Stage:
         messages = self._world.messages
         if not messages.delivered:
             return "There is no text to reply to yet."
+        self._collect_messages()
+        self._inbox.append({"channel": "sms", "body": words, "is_own": True})
         await messages.text_in(messages.delivered[-1].to, LINE_NUMBER, words)
         return None
 
@@ -77,14 +81,9 @@ class Stage:
             "asking": call and call.asking,
             "language": gather and gather.language,
             "most_keys": gather and gather.num_digits,
+            "seconds_between_keys": gather and gather.timeout,
             "transcript": self.phone.transcript,
-            "messages": [
-                *(
-                    {"channel": c.channel, "to": c.to, "body": f"Your Doctorsa code is {c.code}."}
-                    for c in world.doctorsa.codes
-                ),
-                *({"channel": m.channel, "to": m.to, "body": m.body} for m in world.messages.delivered),
-            ],
+            "messages": self._collect_messages(),
             "calendar": [
                 {
                     "when": f"{visit.start.astimezone(world.runtime.practice.timezone):%a %b %d, %H:%M}",
@@ -106,6 +105,16 @@ class Stage:
             ],
             "switches": sorted(self._still_on()),
         }
+
+    def _collect_messages(self) -> list[dict[str, object]]:
+        """Codes and texts come from two senders, and are shown in the order that they were first seen."""
+        codes, texts = self._world.doctorsa.codes, self._world.messages.delivered
+        new = [(each, each.body) for each in texts[self._texts_shown :]]
+        new_codes = [(each, f"Your Doctorsa code is {each.code}.") for each in codes[self._codes_shown :]]
+        for some in (new_codes, new):
+            self._inbox += [{"channel": each.channel, "to": each.to, "body": body} for each, body in some]
+        self._codes_shown, self._texts_shown = len(codes), len(texts)
+        return self._inbox
 
     def _still_on(self) -> set[Switch]:
         """A slot is taken once."""

@@ -1,6 +1,7 @@
 """Authenticated requests to RSI: the token, errors, retries of reads, and paging."""
 
 import asyncio
+import re
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -20,6 +21,9 @@ MOST_PAGES = 50
 RETRY_PAUSE_SECONDS = 0.25
 RENEW_EARLY = timedelta(seconds=60)
 TRACE_HEADER = "X-RSI-TRACE-ID"
+HOLDS_NO_PATIENT = re.compile(
+    r"/api/(?:capabilities|slots|(?:locations|providers|visit-types|procedures)(?:/[\w/-]+)?)"
+)
 
 log = structlog.get_logger()
 

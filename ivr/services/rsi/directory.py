@@ -19,17 +19,12 @@ FRESH_FOR = timedelta(minutes=5)
 
 
 class DirectoryCache:
-    def __init__(self, client: RsiClient, practice: Practice, clock: Clock) -> None:
+    def __init__(self, client: RsiClient, clock: Clock) -> None:
         self.latest: Directory | None = None
-        self._client = client
-        self._practice = practice
+        self.client = client
         self._clock = clock
         self._loading: asyncio.Task[Directory] | None = None
         self._fresh_until: datetime | None = None
-
-    @property
-    def handlers(self) -> Handlers:
-        return {LoadDirectory: self._handle}
 
     async def current(self) -> Directory:
         if self.latest and self._fresh_until and self._clock() < self._fresh_until:
@@ -39,13 +34,38 @@ class DirectoryCache:
             self._loading = asyncio.create_task(self._load())
         return await asyncio.shield(self._loading)
 
+    async def _load(self) -> Directory:
+        directory = await read_directory(self.client)
+        self.latest, self._fresh_until = directory, self._clock() + FRESH_FOR
+        return directory
+
+
+class Catalogue:
+    """The directory as one version of the settings presents it."""
+
+    def __init__(self, cache: DirectoryCache, practice: Practice) -> None:
+        self._cache = cache
+        self._practice = practice
+        self._made: tuple[Directory, Directory] | None = None
+
+    @property
+    def handlers(self) -> Handlers:
+        return {LoadDirectory: self._handle}
+
+    @property
+    def latest(self) -> Directory | None:
+        return self._from(self._cache.latest) if self._cache.latest else None
+
+    async def current(self) -> Directory:
+        return self._from(await self._cache.current())
+
     async def _handle(self, _operation: LoadDirectory, _job: Job) -> Directory:
         return await self.current()
 
-    async def _load(self) -> Directory:
-        directory = _as_catalogued(await read_directory(self._client), self._practice)
-        self.latest, self._fresh_until = directory, self._clock() + FRESH_FOR
-        return directory
+    def _from(self, directory: Directory) -> Directory:
+        if self._made is None or self._made[0] is not directory:
+            self._made = directory, _as_catalogued(directory, self._practice)
+        return self._made[1]
 
 
 async def read_directory(client: RsiClient) -> Directory:

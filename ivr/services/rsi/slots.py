@@ -12,7 +12,7 @@ from ivr.dialogue import Failed, Trouble
 from ivr.services.jobs import Handlers, Job
 from ivr.services.rsi import offers
 from ivr.services.rsi.client import RsiClient
-from ivr.services.rsi.directory import DirectoryCache
+from ivr.services.rsi.directory import Catalogue
 from ivr.services.rsi.models import Directory, Slot, SlotDetail
 from ivr.services.rsi.offers import Look, Round
 from ivr.services.rsi.operations import CheckSlot, FindSlots, Offers
@@ -25,9 +25,7 @@ DEADLINE_SECONDS = 8
 
 
 class Slots:
-    def __init__(
-        self, client: RsiClient, directory: DirectoryCache, practice: Practice, clock: Clock
-    ) -> None:
+    def __init__(self, client: RsiClient, directory: Catalogue, practice: Practice, clock: Clock) -> None:
         self._client = client
         self._directory = directory
         self._practice = practice

@@ -12,7 +12,7 @@ from argon2.exceptions import VerifyMismatchError
 
 from ivr.storage.audit import Audit
 from ivr.storage.database import Database
-from ivr.storage.staff import StaffStore
+from ivr.storage.staff import Role, StaffStore
 from ivr.storage.tallies import Tallies
 
 SHORTEST_PASSWORD = 12
@@ -42,14 +42,14 @@ class Accounts:
         self._audit = Audit(database)
         self._waiting = 0
 
-    async def add(self, name: str, password: str) -> bool:
-        """Returns whether it replaced an account. Raises ValueError with what to mend."""
+    async def add(self, name: str, password: str, role: Role | None = None) -> bool:
+        """Returns whether the account was there already. Raises ValueError with what to mend."""
         if not 0 < len(name := account_name(name)) <= LONGEST_NAME:
             raise ValueError(f"A name has 1 to {LONGEST_NAME} characters.")
         if len(password) < SHORTEST_PASSWORD:
             raise ValueError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
         await self._tallies.clear(f"login {name}")
-        return await self.store.put(name, _argon2.hash(password))
+        return await self.store.put(name, _argon2.hash(password), role)
 
     async def log_in(self, name: str, password: str) -> str | Refusal:
         """A session's token. A name with no account takes as long, and is throttled alike."""

@@ -42,6 +42,11 @@ class TellStaff(Operation[None]):
     not_done: str = ""
     """A change that the caller agreed to, and that the line could not make."""
 
+    @property
+    def whose(self) -> str | None:
+        """The name alone."""
+        return self.patient.rpartition(", ")[0] if self.patient else self.name
+
 
 class LeaveMessage(TellStaff):
     """A fuller version of a message replaces one that was cut off."""
@@ -50,3 +55,11 @@ class LeaveMessage(TellStaff):
 
     number: int
     """Which of its call's messages it is."""
+
+
+class AlertAgain(Operation[None]):
+    """Unless the task has been claimed or closed."""
+
+    kind = "staff.alert_again"
+
+    task_id: str

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from ivr.observe.logs import configure_logging
 from ivr.sandbox.world import LINE_NUMBER
 from tests import video
-from tests.desk import Desk, add_account, leave_message
+from tests.desk import leave_drafts, leave_message, logged_in
 from tests.harness import (
     KATHERINE,
     KATHERINE_PHONE,
@@ -90,9 +90,9 @@ async def record(file):
         line = Line(Path(folder), START)
         async with line.running():
             add_patients(line)
-            await add_account(line)
-            await Desk(line).log_in()
+            desk = await logged_in(line, "maria")
             await leave_message(line, "about my cream")
+            await leave_drafts(desk)
             await (await line.call("+15125550163")).say("I have chest pain")
             await (await video.with_link(line)).hang_up()
             await line.messages.text_in(OPTED_OUT, LINE_NUMBER, "STOP")
@@ -100,6 +100,7 @@ async def record(file):
             await call.answer(confirm_text="yes", anything_else="no")
             await line.wait(5)
             await line.runtime.tidy()
+            await line.runtime.index.catch_up()
             for sid, (caller, answers) in PART_WAY.items():
                 await (await line.call(caller, sid=sid)).answer(**answers)
             call = await line.call(MID_MESSAGE, sid="CAmessage")

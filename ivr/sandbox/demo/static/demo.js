@@ -1,28 +1,16 @@
 // Draws the scene that the server reports, and sends it what the person does.
 
-import { canListen, canSpeak, hush, listen, speak } from "./voice.js";
+import { element, phone } from "/console/static/phone.js";
 
 const POLL_MILLISECONDS = 500;
-const LONG_ANSWERS = ["dob", "phone", "code", "zip", "age"];
-const OTHER_CALLERS = [
-  { name: "Someone new", phone: "5125550177" },
-  { name: "Number withheld", phone: "" },
-];
 const STOPPED = "The demo has stopped. Start it again with `ivr demo`.";
+const FIELDS = { dial: "caller", say: "words", press: "keys" };
 
 const $ = (selector) => document.querySelector(selector);
-let scene = { transcript: [], messages: [], calendar: [], patients: [] };
+const handset = phone((action, value) => act(action, action in FIELDS ? { [FIELDS[action]]: value } : {}), complain);
+let scene = { messages: [], calendar: [] };
 let channel = "sms";
-let language = "en-US";
-let keys = "";
-let keyTimer;
 let latestRequest = 0;
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 function complain(problem) {
   Object.assign($("#problem"), { textContent: problem ?? "", hidden: !problem });
@@ -42,57 +30,19 @@ async function refresh() {
   const before = scene;
   scene = fresh;
   const changed = (part) => JSON.stringify(before[part]) !== JSON.stringify(scene[part]);
-  drawPhone(before);
-  if (changed("patients")) drawCallers();
+  handset.draw(scene);
+  $("#now").textContent = scene.now;
+  $("#demo-only").hidden = scene.is_rehearsal;
+  if (scene.is_rehearsal) $("#setting").textContent = "Your own openings, with pretend patients";
   if (changed("calendar")) drawCalendar(before.calendar);
-  if (changed("messages")) showInbox(newest(scene.messages, before.messages)?.channel ?? channel);
+  if (changed("messages")) showInbox(scene.messages.at(-1)?.channel ?? channel);
   if (changed("switches")) for (const box of $("#switches").querySelectorAll("input")) box.checked = scene.switches.includes(box.name);
 }
 
-function newest(items, earlier) {
-  const known = new Set(earlier.map((item) => JSON.stringify(item)));
-  return items.findLast((item) => !known.has(JSON.stringify(item)));
-}
-
-function drawStatus() {
-  const state = !scene.connected ? "Not connected" : scene.ringing ? "Ringing the desk…" : scene.asking === "hold" ? "On hold" : "Listening";
-  $("#status").textContent = keys ? `Keying ${keys}` : state;
-}
-
-function drawPhone(before) {
-  const log = $("#transcript");
-  language = scene.language ?? language;
-  if (scene.call !== before.call) log.replaceChildren();
-  for (const [by, text] of scene.transcript.slice(log.children.length)) {
-    log.append(element("p", { className: `by-${by}` }, text));
-    log.scrollTop = log.scrollHeight;
-    if (by === "line" && before.now && canSpeak && $("#aloud input").checked) speak(text, language);
-  }
-  log.dataset.asking = scene.asking ?? "";
-  $("#now").textContent = scene.now;
-  $("#practice").textContent = scene.practice;
-  $("#demo-only").hidden = scene.is_rehearsal;
-  if (scene.is_rehearsal) $("#setting").textContent = "Your own openings, with pretend patients";
-  $("#dial").hidden = scene.connected;
-  $("#hang-up").hidden = $("#controls").disabled = !scene.connected;
-  if (scene.connected && !before.connected) $("#speak").words.focus();
-  drawStatus();
-}
-
-function drawCallers() {
-  const chosen = $("#callers :checked")?.id ?? "caller-0";
-  $("#callers").replaceChildren(...[...scene.patients, ...OTHER_CALLERS].map(({ name, born, phone }, at) => {
-    const id = `caller-${at}`;
-    const number = phone.replace(/\D/g, "").replace(/(\d{3})(\d{3})(\d{4})$/, "$1-$2-$3");
-    return element("label", { className: "check" },
-      element("input", { id, type: "radio", name: "caller", value: phone, checked: id === chosen }),
-      element("span", {}, name, element("small", {}, [born, number].filter(Boolean).join(" · "))));
-  }));
-}
-
 function drawCalendar(earlier) {
+  const known = new Set(earlier.map((visit) => JSON.stringify(visit)));
   $("#calendar").replaceChildren(...scene.calendar.map((visit) =>
-    element("li", { className: earlier.length && newest([visit], earlier) ? "changed" : "" },
+    element("li", { className: known.size && !known.has(JSON.stringify(visit)) ? "changed" : "" },
       element("span", {}, visit.who, element("small", {}, visit.when), element("small", {}, visit.what)),
       element("span", { className: ["booked", "confirmed"].includes(visit.status) ? "tag good" : "tag" }, visit.status))));
   const changed = $("#calendar .changed");
@@ -107,59 +57,25 @@ function withLinks(text) {
 function showInbox(wanted) {
   channel = wanted;
   for (const button of $("#channels").children) button.setAttribute("aria-pressed", button.value === channel);
-  $("#messages").replaceChildren(...scene.messages.filter((message) => message.channel === channel).map((message) =>
-    element("p", {}, element("small", {}, `To ${message.to}`), ...withLinks(message.body))));
+  $("#messages").replaceChildren(...scene.messages.filter((message) => message.channel === channel).map(({ to, body, is_own }) =>
+    is_own ? element("p", { className: "by-caller" }, body) : element("p", {}, element("small", {}, `To ${to}`), ...withLinks(body))));
   $("#messages").scrollTop = $("#messages").scrollHeight;
 }
 
-function say(words) {
-  hush();
-  return /^[0-9*#]+$/.test(words) ? act("press", { keys: words }) : act("say", { words });
-}
-
-function pressKey(key) {
-  const send = () => { say(keys); keys = ""; };
-  hush();
-  clearTimeout(keyTimer);
-  keys += key;
-  drawStatus();
-  if (key === "#" || keys.length === scene.most_keys) send();
-  else keyTimer = setTimeout(send, LONG_ANSWERS.includes(scene.asking) ? 3000 : 700);
-}
-
-function onSubmit(form, send) {
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    send(form.words.value.trim());
-    form.reset();
-  };
-}
-
-const dial = () => act("dial", { caller: $("#callers :checked").value });
-
-$("#keypad").append(...[..."1234567890*#"].map((key) => element("button", { onclick: () => pressKey(key) }, key)));
-$("#dial").onclick = dial;
-$("#hang-up").onclick = () => { hush(); act("hang-up"); };
-$("#silence").onclick = () => say("");
 $("#jump").onclick = () => act("jump");
 $("#switches").onchange = ({ target }) => act("switch", { name: target.name, on: target.checked });
-$("#aloud").hidden = !canSpeak;
-$("#aloud").onchange = hush;
-$("#microphone").hidden = !canListen;
-$("#microphone").onclick = async ({ target }) => {
-  target.disabled = true;
-  await listen(language).then((words) => words && act("say", { words }), (error) => complain(error.message));
-  target.disabled = false;
-};
 for (const button of $("#channels").children) button.onclick = () => showInbox(button.value);
 for (const idea of $("#ideas").querySelectorAll("button")) {
   idea.onclick = async () => {
-    if (!scene.connected) await dial();
-    await say(idea.textContent);
+    if (!scene.connected) await handset.dial();
+    await handset.say(idea.textContent);
   };
 }
-onSubmit($("#speak"), say);
-onSubmit($("#reply"), (words) => act("text", { words }));
+$("#reply").onsubmit = (event) => {
+  event.preventDefault();
+  act("text", { words: event.target.words.value.trim() });
+  event.target.reset();
+};
 showInbox(channel);
 
 for (;;) {

@@ -1,0 +1,3 @@
+const POLL_MILLISECONDS = 4000;
+
+setInterval(() => postMessage(null), POLL_MILLISECONDS);

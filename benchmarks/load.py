@@ -61,7 +61,14 @@ LOCAL_TURNS = (
 CONSOLE_PAGES = (
     *("/", "/?kind=message&owner=(nobody)", "/live?tasks=1", "/alerts", "/closed", "/texts"),
     *("/calls", "/calls?outcome=message", "/calls?figure=done:booked", "/calls?outcome=booked&site=(none)"),
-    *("/overview?days=30", "/audit", "/audit?person=maria", "/audit?person=nobody", "/audit?call=CA0"),
+    *(
+        "/calls?outcome=message&figure=done:booked",
+        "/overview?days=30",
+        "/audit",
+        "/audit?person=maria",
+        "/audit?person=nobody",
+        "/audit?call=CA0",
+    ),
     *("/missed", "/settings", "/settings/reasons", "/settings/hours", "/settings/versions"),
 )
 FEW_CALLS, STORED_CALLS = 1000, 100_000

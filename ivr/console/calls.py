@@ -17,9 +17,8 @@ from ivr.console.labels import figure_label
 from ivr.console.pages import Pages, Visit
 from ivr.flows.line import Outcome
 from ivr.runtime.assembly import Runtime
-from ivr.runtime.filing import Facet, read, term
+from ivr.runtime.filing import kind_term, read, term
 from ivr.runtime.saved import Said
-from ivr.storage.daily_counts import Measure
 from ivr.storage.history import History, PastCall, Search
 from ivr.storage.tasks import TaskStore
 
@@ -103,12 +102,13 @@ class CallPages:
         practice, day = self._runtime.practice, visit.query("day")
         since, before = period(day, visit.query("until") or day, practice.timezone)
         terms = terms_for(typed, practice.country)
-        if figure := visit.query("figure"):
-            terms.append(term(*figure.partition(":")[::2]))
-        if outcome := visit.query("outcome"):
-            terms.append(term(Measure.OUTCOME, outcome))
-        if site := visit.query("site"):
-            terms.append(term(Facet.SITE, "" if site == NO_SITE else site))
+        figure, site = visit.query("figure"), visit.query("site")
+        kind = kind_term(
+            term(*figure.partition(":")[::2]) if figure else None,
+            visit.query("outcome") or None,
+            "" if site == NO_SITE else site or None,
+        )
+        terms += [kind] if kind else []
         return Search(terms, since, min(before, visit.number("before", math.inf)))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum, auto
-from itertools import combinations
+from itertools import combinations, product, starmap
 
 from ivr.flows.line import FOR_STAFF, Outcome, things_done, why_staff
 from ivr.runtime.saved import SavedCall
@@ -36,7 +36,7 @@ class Facet(StrEnum):
 
     NAME = auto()
     NUMBER = auto()
-    SITE = auto()
+    KIND = auto()
     ENDING = auto()
     MISSED = auto()
     """It has words that were not understood."""
@@ -44,6 +44,11 @@ class Facet(StrEnum):
 
 def term(kind: Facet | Measure | str, label: str = "") -> str:
     return f"{kind} {label}"
+
+
+def kind_term(figure: str | None, outcome: str | None, site: str | None) -> str | None:
+    """One for the three together, since each alone may fit most calls where all three fit none."""
+    return None if figure is outcome is site is None else term(Facet.KIND, f"{figure}|{outcome}|{site}")
 
 
 def name_term(words: Sequence[str]) -> str:
@@ -63,13 +68,14 @@ def figures_of(call: PastCall) -> Figures:
 
 def terms_of(call: PastCall, tasks: Sequence[bytes]) -> Iterator[str]:
     saved, told = read(call), [TellStaff.model_validate_json(task) for task in tasks]
-    yield term(Facet.SITE, call.site)
-    for measure, label in _figures(call, saved):
-        yield term(measure, label)
-    if call.ended_at:
-        yield term(Facet.ENDING, Ending.of(call.outcome))
-    for question in {said.missed_at for said in saved.transcript if said.missed_at} if saved else ():
-        yield from (term(Measure.STUMBLE, question), term(Facet.MISSED))
+    missed = {said.missed_at for said in saved.transcript if said.missed_at} if saved else set()
+    figures = [term(*figure) for figure in _figures(call, saved) if figure[0] is not Measure.SECONDS]
+    figures += [term(Measure.STUMBLE, question) for question in missed]
+    figures += [term(Facet.ENDING, Ending.of(call.outcome))] if call.ended_at else []
+    outcomes = (None, call.outcome) if call.ended_at else (None,)
+    yield from filter(None, starmap(kind_term, product((None, *figures), outcomes, (None, call.site))))
+    if missed:
+        yield term(Facet.MISSED)
     for name in filter(None, [*(saved.every_name if saved else ()), *(task.whose for task in told)]):
         yield from _name_terms(name)
     for number in filter(None, [*(saved.every_number if saved else ()), *(task.phone for task in told)]):

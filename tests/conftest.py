@@ -90,8 +90,7 @@ async def database(database_url, clock):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        is_chosen = (
-            item.path.parent.name != "calls" or {item.path.stem, item.originalname} & CALLS_ON_POSTGRES
-        )
+        is_by_name = item.path.parent.name in ("calls", "browser")
+        is_chosen = not is_by_name or {item.path.stem, item.originalname} & CALLS_ON_POSTGRES
         if is_chosen and "database_url" in item.fixturenames:
             item.add_marker("database")

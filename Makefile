@@ -31,6 +31,7 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.understanding
 	$(BIN)/python -m benchmarks.large_practice
+	$(BIN)/python -m benchmarks.length
 	$(BIN)/python -m benchmarks.load
 
 drill: $(INSTALLED)

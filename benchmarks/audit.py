@@ -57,7 +57,7 @@ def _writes_by_patient(rsi):
 def _ending(errand, key, writes, tasks):
     """In capitals when it is a fault."""
     asked = [answer for answer in errand.said if answer.key == key]
-    yeses = [answer for answer in asked if answer.words in YESES]
+    yeses = [answer for answer in asked if answer.words in YESES and not answer.is_early]
     # Confirming attendance has no token, and repeating it changes nothing.
     if len(writes) > 1 and key != "confirm_attendance":
         return "DOUBLED"
@@ -74,6 +74,13 @@ def _ending(errand, key, writes, tasks):
         return "writes done"
     if has_task:
         return "writes not done, with a task"
+    following = [each.key for each in errand.said if each.position > yes.position and each.key != "hold"]
+    if (
+        [*following, errand.left_at][0] == key
+        and yes.heard.rpartition(". ")[2] in reply
+        and SLOT_WAS_TAKEN not in reply
+    ):
+        return "yeses lost with a socket, and asked for again"
     return "slots lost, and the caller told" if SLOT_WAS_TAKEN in reply else "LOST"
 
 

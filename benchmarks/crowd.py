@@ -59,6 +59,8 @@ class Answer(NamedTuple):
     words: str
     position: int
     """How long the call's transcript was before it."""
+    is_early: bool = False
+    """It was said over the line's own words."""
 
 
 @dataclass
@@ -69,6 +71,8 @@ class Errand:
     patient: Patient | None
     answers: dict[str, str]
     call: Caller | None = None
+    left_at: str | None = None
+    """The question that was open when they hung up."""
     said: list[Answer] = field(default_factory=list)
     timings: list[tuple[str, float]] = field(default_factory=list)
 
@@ -117,9 +121,9 @@ def new_errand(world, task, random, namesake=None):
     return Errand(task, f"+1{phone}", (first, last), patient, answers)
 
 
-async def run_errand(errand, world, server, http, random, *, pause=None, stray=None):
+async def run_errand(errand, world, server, http, random, *, pause=None, stray=None, **relay):
     """The desk never answers. `stray` may change an answer, or give None to hang up."""
-    errand.call = call = await server.call(errand.phone, http)
+    errand.call = call = await server.call(errand.phone, http, **relay)
     call.heard = call.everything_heard
     errand.timings.append(("greeting", call.phone.exchanges[-1].seconds))
     for _ in range(MOST_TURNS):
@@ -132,11 +136,20 @@ async def run_errand(errand, world, server, http, random, *, pause=None, stray=N
         words = _code(world, errand) if key == "code" else errand.answers.get(key, random.choice(YESES))
         if stray and (words := await stray(call, words)) is None:
             break
-        await asyncio.sleep(pause() if pause and key != "hold" else 0)
-        errand.said.append(Answer(key, call.heard, words, len(call.phone.transcript)))
-        sent = len(call.phone.exchanges)
+        if pause and key != "hold":
+            if call.phone.relay:
+                await call.phone.relay.begin_speaking()
+            await asyncio.sleep(pause())
+        if call.phone.relay and not call.phone.relay.socket.is_open:
+            call.heard = " ".join(await call.phone.lose_socket())
+            continue
+        is_early = bool(call.phone.relay and call.phone.relay.unplayed)
+        errand.said.append(Answer(key, call.heard, words, len(call.phone.transcript), is_early))
+        sent, socket = len(call.phone.exchanges), call.phone.relay and call.phone.relay.socket
         await call.say(words, through_holds=False)
-        errand.timings.append((key, call.phone.exchanges[sent].seconds))
+        if socket or len(call.phone.exchanges) > sent:
+            errand.timings.append((key, socket.last_wait if socket else call.phone.exchanges[sent].seconds))
+    errand.left_at = call.asking
     await call.hang_up()
 
 

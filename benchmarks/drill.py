@@ -8,6 +8,7 @@ import asyncio
 import sys
 from collections import Counter
 from contextlib import AsyncExitStack, closing
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -25,6 +26,7 @@ from ivr.observe.logs import configure_logging
 from ivr.runtime.switchboard import SECONDS_A_DAY
 from ivr.sandbox import doctorsa, rsi
 from ivr.sandbox.twilio import MessageFault
+from ivr.sandbox.twilio.relay import Habits
 from ivr.sandbox.world import PUBLIC_URL, World
 from ivr.services.staff.operations import TellStaff
 from ivr.storage.tables import calls as call_rows
@@ -32,12 +34,16 @@ from ivr.storage.tables import jobs
 from ivr.storage.tasks import TaskStore
 from tests.postgres import Postgres
 from tests.servers import Server, stand_ins
+from tests.wires import Wires
 
 CALLERS = 16
 OPERATIONS = [operation for operation, _ in WRITES.values()]
 READS = ("match", "search_slots", "get_slot", "list_appointments")
 WRITE_FAULTS = [fault for fault in rsi.Fault if fault not in (rsi.Fault.BAD_CURSOR, rsi.Fault.SLOT_TAKEN)]
 READ_FAULTS = (rsi.Fault.REPLY_LOST_BEFORE, rsi.Fault.HTML_PAGE_BEFORE, rsi.Fault.UPSTREAM_UNAVAILABLE)
+BEFORE_A_READ_BACK = ("slot", "zip")
+CALLS_A_ROUND = 1000
+"""Each has a new practice, since the stand-in's calendars would fill."""
 CALLS_TO_A_NAMESAKE = 15
 YESES_TO_A_LOCK = 25
 AFTERCARE_SECONDS = 15
@@ -61,9 +67,10 @@ def plan_faults(world, random):
 
 
 class Callers:
-    def __init__(self, world, server, http, havoc):
+    def __init__(self, world, server, http, wires, havoc):
         self.errands = []
-        self.namesakes = 0
+        self.namesakes = self.sockets_cut = 0
+        self._wires = wires
         self._world, self._server, self._http, self._havoc = world, server, http, havoc
         self._yeses = count(1)
 
@@ -87,13 +94,26 @@ class Callers:
                 return None
             if call.asking in WRITES and random.random() < 0.1:
                 return "no"
+            if relay := call.phone.relay:
+                self._trouble(call, relay, random)
             if call.asking in WRITES and words in YESES and next(self._yeses) % YESES_TO_A_LOCK == 0:
                 await self._havoc.lock_call(call.phone.sid)
             return words
 
         self.errands.append(errand)
         manner = {"pause": lambda: random.uniform(0, 0.3), "stray": stray}
+        # Half are refused a relay, and so go by <Gather>. Speech takes no time, so its end must be reported.
+        manner |= {"wires": random.choice((self._wires, None))}
+        manner |= {"habits": replace(Habits.at_random(random), reports_speakers=True)}
         await run_errand(errand, self._world, self._server, self._http, random, **manner)
+
+    def _trouble(self, call, relay, random):
+        """A cut lands before the answer, or in the pause after a yes, or during its write."""
+        if random.random() < (0.25 if call.asking in WRITES else 0.03):
+            asyncio.get_running_loop().call_later(random.uniform(0, 1.6), relay.socket.cut)
+            self.sockets_cut += 1
+        if call.asking in BEFORE_A_READ_BACK and random.random() < 0.2:
+            call.phone.stops_listening_after = random.randrange(4, 12)
 
 
 async def settled_inbox(settings):
@@ -124,6 +144,7 @@ async def drill(database_url, calls, seed):
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
         world = World(folder)
+        world.practice["streaming"] = True
         for operation in OPERATIONS:
             world.rsi.faults.delay(operation, 0.4)  # So that blows land inside writes.
         settings = await stack.enter_async_context(stand_ins(world))
@@ -132,7 +153,8 @@ async def drill(database_url, calls, seed):
         await asyncio.gather(*map(stack.enter_async_context, servers))
         balancer, havoc = Balancer(servers, Random(seed)), Havoc(servers, database_url, folder, Random(seed))
         world.messages.http = http = await stack.enter_async_context(httpx.AsyncClient(transport=balancer))
-        callers, numbers, stopping = Callers(world, servers[0], http, havoc), count(), asyncio.Event()
+        wires = Wires(servers[0].log, balancer.in_any_order)
+        callers, numbers, stopping = Callers(world, servers[0], http, wires, havoc), count(), asyncio.Event()
 
         async def keep_calling():
             while len(callers.errands) < calls or not havoc.has_done_everything:
@@ -150,6 +172,13 @@ async def drill(database_url, calls, seed):
     broken = sum("went wrong" in errand.call.everything_heard for errand in callers.errands)
     counts = {
         "calls": len(callers.errands),
+        "calls by relay": sum(bool(errand.call.phone.relays) for errand in callers.errands),
+        "sockets cut": callers.sockets_cut,
+        "yeses over a read-back": sum(
+            each.is_early and each.key in WRITES and each.words in YESES
+            for errand in callers.errands
+            for each in errand.said
+        ),
         "pairs of namesakes": callers.namesakes,
         "webhooks cut off": balancer.broken,
         "calls with a failed turn": broken,
@@ -159,14 +188,19 @@ async def drill(database_url, calls, seed):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--calls", type=int, default=1000)
+    parser.add_argument("--calls", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     configure_logging("CRITICAL")
     with Postgres() as postgres:
-        counts, wrongs = asyncio.run(drill(postgres.new_database(), options.calls, options.seed))
+        counts, wrongs = Counter(), []
+        for seed in count(options.seed):
+            if (left := options.calls - counts["calls"]) <= 0:
+                break
+            more, faults = asyncio.run(drill(postgres.new_database(), min(left, CALLS_A_ROUND), seed))
+            counts, wrongs = counts + more, wrongs + faults
+            print(f"{counts['calls']} calls so far, and {len(wrongs)} faults", *faults, sep="\n", flush=True)
     print(
-        *wrongs,
         *(f"{times:6} {name}" for name, times in counts.items()),
         f"{len(wrongs):6} faults found",
         sep="\n",

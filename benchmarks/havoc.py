@@ -39,8 +39,11 @@ class Balancer(httpx.AsyncBaseTransport):
         self._servers, self._random = servers, random
         self._transport = httpx.AsyncHTTPTransport()
 
+    def in_any_order(self):
+        return self._random.sample(self._servers, 2)
+
     async def handle_async_request(self, request):
-        for server in self._random.sample(self._servers, 2):
+        for server in self.in_any_order():
             request.url = httpx.URL(server.url).copy_with(raw_path=request.url.raw_path)
             try:
                 response = await self._transport.handle_async_request(request)

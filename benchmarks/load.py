@@ -48,6 +48,8 @@ BUSY_CALLERS = 8
 CROWD, CROWD_CALLS = 300, 600
 PAUSE_SECONDS = (3, 9)
 """To hear a question and answer it."""
+RAMP_SECONDS = 30
+OVERLOAD, OVERLOAD_SECONDS = 3, 90
 LOCAL_TURNS = (
     "greeting",
     "intent",
@@ -113,7 +115,7 @@ class Bench:
         self.world, self.server, self.floor = world, server, floor
         self.random = Random(1)
         self.failures = Counter()
-        self.outrun = self.delivery_reports = 0
+        self.outrun = self.shed = self.delivery_reports = 0
         world.messages.http.event_hooks["request"].append(self._count_report)
 
     async def _count_report(self, _request):
@@ -126,7 +128,11 @@ class Bench:
             await run_errand(errand, world, self.server, http, self.random, **manner)
         self.failures["failed webhooks"] += sum(each.failed for each in errand.call.phone.exchanges)
         self.failures["apologies"] += "went wrong" in errand.call.everything_heard
-        unbooked = task == "book" and len(rsi.appointments_of(errand.patient)) != 1
+        self.failures["sockets lost"] += any(
+            "failed" in each.form.get("SessionStatus", "") for each in errand.call.phone.exchanges
+        )
+        self.shed += (is_shed := "line is busy" in errand.call.everything_heard)
+        unbooked = task == "book" and not is_shed and len(rsi.appointments_of(errand.patient)) != 1
         # Many callers want the same few times, and one who keeps losing them is rightly given the desk.
         outrun = "just been taken. I'll put you through" in errand.call.everything_heard
         self.outrun += unbooked and outrun
@@ -154,6 +160,21 @@ class Bench:
             words = statistics.median(len(e.call.everything_heard.split()) for e in errands)
             print(f"  {task}: {questions} questions, {words} words")
 
+    async def use(self, channel):
+        self.server.write_settings(self.world.practice | {"streaming": channel == "relay"})
+        await self.server.kill()
+        await self.server.start()
+        await self.errands(BUSY_CALLERS, 40)
+
+    async def cpu_of_a_booking(self, total):
+        """In milliseconds, with how many voice webhooks and delivery reports one makes."""
+        began, reports_before = cpu_seconds(self.server), self.delivery_reports
+        errands = await self.errands(BUSY_CALLERS, total)
+        await asyncio.sleep(6)  # The last calls' jobs, and their indexing.
+        spent = 1000 * (cpu_seconds(self.server) - began)
+        voice = sum(len(errand.call.phone.exchanges) for errand in errands)
+        return spent / total, voice / total, (self.delivery_reports - reports_before) / total
+
     async def cpu(self):
         async def floor_call(_number):
             async with connection() as http:
@@ -162,36 +183,71 @@ class Bench:
                     await call.say("I would like to make an appointment")
                 await call.hang_up()
 
-        await self.errands(BUSY_CALLERS, 50)
         await in_parallel(BUSY_CALLERS, 20, floor_call)
         began = cpu_seconds(self.floor)
         await in_parallel(BUSY_CALLERS, 400, floor_call)
         floor = 1000 * (cpu_seconds(self.floor) - began) / (400 * 14)
-        began, reports_before = cpu_seconds(self.server), self.delivery_reports
-        errands = await self.errands(BUSY_CALLERS, 400)
-        await asyncio.sleep(4)  # The last calls' jobs.
-        spent = 1000 * (cpu_seconds(self.server) - began)
-        voice = sum(len(errand.call.phone.exchanges) for errand in errands)
-        print(f"CPU: {spent / len(errands):.0f} ms a booking call, and {floor:.2f} ms a webhook at the floor")
-        everything = voice + self.delivery_reports - reports_before
-        for name, count in (("webhook", everything), ("voice webhook, reports not counted", voice)):
+        await self.use("<Gather>")
+        spent, voice, reports = await self.cpu_of_a_booking(200)
+        print(f"CPU: {spent:.0f} ms a booking by <Gather>, and {floor:.2f} ms a webhook at the floor")
+        for name, count in (("webhook", voice + reports), ("voice webhook, reports not counted", voice)):
             times = spent / count / floor
-            print(f"  {spent / count:.1f} ms a {name}, {times:.1f} times the floor: {verdict(times <= 20)}")
+            print(f"  {spent / count:.1f} ms a {name}, {times:.1f} times the floor: {verdict(times <= 15)}")
+        await self.use("relay")
+        streamed, _, _ = await self.cpu_of_a_booking(200)
+        print(f"  {streamed:.0f} ms a booking by relay: {verdict(streamed < spent)}")
 
     async def crowd(self):
-        done, failures_before = [], self.failures.total()
+        for channel, most_ms in (("relay", 150), ("<Gather>", 250)):
+            await self.use(channel)
+            failures_before, outrun_before, shed_before = self.failures.total(), self.outrun, self.shed
+            done = await self._crowd()
+            local, failures = milliseconds(done, LOCAL_TURNS), self.failures.total() - failures_before
+            met = (
+                statistics.quantiles(local, n=100)[98] <= most_ms
+                and not failures
+                and self.shed == shed_before
+            )
+            shed = self.shed - shed_before
+            print(f"{CROWD} calls at once by {channel}, {failures} errors, {shed} shed: {verdict(met)}")
+            print(f"  Turns with no upstream: {spread(local)}")
+            print(f"  All turns: {spread(milliseconds(done))}")
+            print(f"  Given the desk after losing slots to other callers: {self.outrun - outrun_before}")
+            print(f"  {megabytes(self.server):.0f} MB afterwards")
+
+    async def _crowd(self):
+        done = []
 
         async def one(number):
-            await asyncio.sleep(self.random.uniform(0, 20) if number < CROWD else 0)
-            done.append(await self.errand(pause=lambda: self.random.uniform(*PAUSE_SECONDS)))
+            await asyncio.sleep(self.random.uniform(0, RAMP_SECONDS) if number < CROWD else 0)
+            done.append(await self.errand(pause=self._pause))
 
         await in_parallel(CROWD, CROWD_CALLS, one)
-        local, failures = milliseconds(done, LOCAL_TURNS), self.failures.total() - failures_before
-        met = statistics.quantiles(local, n=100)[98] < 250 and not failures
-        print(f"{CROWD} calls at once, with {failures} errors: {verdict(met)}")
-        print(f"  Turns with no upstream: {spread(local)}")
-        print(f"  All turns: {spread(milliseconds(done))}")
-        print(f"  Given the desk after losing slots to other callers: {self.outrun} of {CROWD_CALLS}")
+        return done
+
+    def _pause(self):
+        return self.random.uniform(*PAUSE_SECONDS)
+
+    async def overload(self):
+        """It can carry as many calls a second as would fill one core."""
+        for channel in ("relay", "<Gather>"):
+            await self.use(channel)
+            rate = OVERLOAD * 1000 / (await self.cpu_of_a_booking(60))[0]
+            failures_before, shed_before, calls = self.failures.total(), self.shed, []
+            ends = time.monotonic() + OVERLOAD_SECONDS
+            while (left := ends - time.monotonic()) > 0:
+                while len(calls) < rate * (OVERLOAD_SECONDS - left):
+                    calls.append(asyncio.create_task(self.errand(pause=self._pause)))
+                await asyncio.sleep(0.05)
+            done = await asyncio.gather(*calls)
+            webhooks = (1000 * each.seconds for errand in done for each in errand.call.phone.exchanges)
+            slowest, failures = max(*milliseconds(done), *webhooks), self.failures.total() - failures_before
+            await asyncio.sleep(5)
+            has_recovered = (await self.server.http.get(f"{self.server.url}/readyz")).is_success
+            met = slowest <= 5000 and not failures and has_recovered
+            print(f"{rate:.0f} new calls a second by {channel} for {OVERLOAD_SECONDS} s: {verdict(met)}")
+            print(f"  {len(done)} calls, {self.shed - shed_before} sent to staff, {failures} errors")
+            print(f"  All turns: {spread(milliseconds(done))}. The slowest request: {slowest:.0f} ms")
 
     async def memory(self):
         sizes = []
@@ -267,7 +323,7 @@ class Bench:
             print(f"Median ms for {name}: {before:.0f} with 4 providers, {after:.0f} with {PROVIDERS}")
 
 
-PARTS = ("effort", "size", "cpu", "crowd", "memory", "providers")
+PARTS = ("effort", "size", "cpu", "crowd", "overload", "memory", "providers")
 
 
 async def main(parts, postgres):

@@ -1,12 +1,14 @@
 """The FastAPI application."""
 
+import asyncio
 import gc
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import httpx
 from fastapi import FastAPI
 
+from ivr.channels.relay.session import Timer
 from ivr.channels.signed import SignedForms
 from ivr.channels.sms import sms_routes
 from ivr.channels.voice import VoiceRoutes
@@ -29,6 +31,7 @@ def create_app(
     *,
     clock: Clock = system_clock,
     transport: httpx.AsyncBaseTransport | None = None,
+    timer: Callable[[], Timer] = asyncio.get_running_loop,
 ) -> FastAPI:
     runtime = Runtime(settings, practice, clock, transport)
 
@@ -48,7 +51,7 @@ def create_app(
     )
     app.state.runtime = runtime
     forms = SignedForms(settings.ivr_public_url, settings.twilio_auth_token.get_secret_value())
-    app.include_router(VoiceRoutes(runtime, forms, settings.ivr_public_url).router)
+    app.include_router(VoiceRoutes(runtime, forms, settings.ivr_public_url, timer).router)
     app.include_router(sms_routes(runtime, forms))
     app.include_router(console_routes(runtime, settings.ivr_public_url))
     app.include_router(monitoring_routes(runtime, settings.ivr_metrics_token))

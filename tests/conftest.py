@@ -1,8 +1,11 @@
+from random import Random
+
 import pytest
 
 from ivr.observe.logs import configure_logging
 from ivr.runtime import exchange
 from ivr.sandbox.faults import Faults
+from ivr.sandbox.twilio.relay import Habits
 from ivr.sandbox.world import ShiftedClock
 from ivr.storage.database import Database
 from ivr.storage.vault import Vault
@@ -10,9 +13,13 @@ from tests.harness import START, Line
 from tests.needs import lacking
 from tests.postgres import Postgres
 
-# The call tests that lean on locks, leases, counters or jobs. The others store nothing that these do not,
-# so a second run of them on PostgreSQL would show nothing new.
-CALLS_ON_POSTGRES = {
+# Of these folders and files, only the tests that lean on locks, leases, counters or jobs run on PostgreSQL
+# too. The others store nothing that those do not, so a second run of them would show nothing new.
+BY_NAME_ON_POSTGRES = {"browser", "calls", "test_audit", "test_relay", "test_settings", "test_teaching"}
+ON_POSTGRES = {
+    "test_a_socket_that_twilio_has_given_up_on_can_take_no_turn",
+    "test_of_two_who_publish_at_the_same_moment_neither_loses_a_change",
+    "test_versions_say_who_changed_what_and_can_be_restored",
     "test_a_webhook_sent_twice_is_one_reply",
     "test_a_worker_that_dies_after_phase_two_is_taken_over_without_a_second_write",
     "test_an_unknown_outcome_is_admitted_and_reconciled_after_the_call",
@@ -67,8 +74,15 @@ def database_url(request, tmp_path):
 
 
 @pytest.fixture
-async def line(tmp_path, database_url):
+def carried_by():
+    return "gather"
+
+
+@pytest.fixture
+async def line(request, tmp_path, database_url, carried_by):
     line = Line(tmp_path, START)
+    line.practice["streaming"] = carried_by == "relay"
+    line.habits = Habits.at_random(Random(request.node.name))
     line.settings["database_url"] = database_url
     async with line.running():
         yield line
@@ -90,7 +104,7 @@ async def database(database_url, clock):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        is_by_name = item.path.parent.name in ("calls", "browser")
-        is_chosen = not is_by_name or {item.path.stem, item.originalname} & CALLS_ON_POSTGRES
-        if is_chosen and "database_url" in item.fixturenames:
+        is_by_name = not BY_NAME_ON_POSTGRES.isdisjoint((item.path.parent.name, item.path.stem))
+        is_chosen = not is_by_name or {item.path.stem, item.originalname} & ON_POSTGRES
+        if is_chosen and "database_url" in item.fixturenames and "[relay" not in item.name:
             item.add_marker("database")

@@ -70,7 +70,7 @@ class Caller:
             spoken = await self.phone.press(words)
         else:
             spoken = await (self.phone.say(words, **recognition) if words else self.phone.stay_silent())
-        while through_holds and self.asking == "hold" and self.phone.gather.timeout < 5:
+        while through_holds and self.asking == "hold" and self.phone.question.timeout < 5:
             spoken += await self.phone.stay_silent()
         self.heard = " ".join(spoken)
 

@@ -15,6 +15,7 @@ import uvicorn
 from ivr.sandbox.twilio import PhoneCall
 from ivr.sandbox.world import LINE_NUMBER, World
 from tests.harness import Caller
+from tests.wires import Wires
 
 IVR = os.environ.get("INSTALLED_IVR") or str(Path(sys.executable).with_name("ivr"))
 
@@ -72,10 +73,14 @@ class Server:
     def __init__(self, world: World, folder: Path, **settings):
         self.url = f"http://127.0.0.1:{free_port()}"
         self.log = folder / "server.log"
+        self.wires = Wires(self.log, lambda: [self])
         self._folder = folder
         self.settings = {**world.settings, "ivr_public_url": self.url, **settings}
-        lines = (f"{key} = {json.dumps(value)}" for key, value in world.practice.items())
-        (folder / "practice.toml").write_text("\n".join(lines))
+        self.write_settings(world.practice)
+
+    def write_settings(self, practice):
+        lines = (f"{key} = {json.dumps(value)}" for key, value in practice.items())
+        (self._folder / "practice.toml").write_text("\n".join(lines))
 
     async def __aenter__(self):
         self.http = httpx.AsyncClient(trust_env=False)
@@ -118,7 +123,7 @@ class Server:
         self.process.kill()
         await self.process.wait()
 
-    async def call(self, caller, http=None):
+    async def call(self, caller, http=None, **relay):
         url = self.settings["ivr_public_url"]
         phone = PhoneCall(
             http or self.http,
@@ -129,6 +134,7 @@ class Server:
             auth_token=self.settings["twilio_auth_token"],
             caller=caller,
             called=LINE_NUMBER,
+            **{"wires": self.wires, **relay},
         )
         await phone.start()
         return Caller(phone)

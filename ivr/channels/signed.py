@@ -1,9 +1,10 @@
-"""Reads a webhook's form, if Twilio signed it."""
+"""Lets in only the webhooks and sockets that Twilio signed."""
 
+import re
 from urllib.parse import parse_qsl
 
 import structlog
-from fastapi import HTTPException, Request, status
+from fastapi import HTTPException, Request, WebSocket, status
 from starlette.datastructures import ImmutableMultiDict
 from twilio.request_validator import RequestValidator
 
@@ -19,6 +20,16 @@ class SignedForms:
     def __init__(self, public_url: str, auth_token: str) -> None:
         self._public_url = public_url
         self._validator = RequestValidator(auth_token)
+
+    @property
+    def socket_url(self) -> str:
+        return re.sub("^http", "ws", self._public_url)
+
+    def has_signed(self, socket: WebSocket) -> bool:
+        url, signature = self.socket_url + socket.scope["path"], socket.headers.get("X-Twilio-Signature", "")
+        if not (is_signed := bool(self._validator.validate(url, {}, signature))):
+            log.warning("signature_refused", advice=MISMATCH)
+        return is_signed
 
     async def read(self, request: Request) -> Form:
         # Twilio signs the address that it called, byte for byte, and empty fields too.

@@ -1,20 +1,18 @@
 """Renders a reply with its template."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, Literal
 
 from fastapi import Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ivr.channels.voices import Voices
 from ivr.config.practice import Practice
 from ivr.dialogue import Ask, Dial, Listening, Phrase, Reply
 from ivr.dialogue.replies import HOLD
-from ivr.wording import Wording, voice_for
-from speech.locale import Locale
-from speech.text.words import any_of
+from ivr.wording import Wording
 from speech.values.phones import without_extension, written_extension
 
 MOST_HINTS = 500
@@ -34,18 +32,10 @@ _templates = Environment(
 _templates.filters.update(without_extension=without_extension, extension=written_extension)
 
 
-@dataclass(frozen=True)
-class Voice:
-    name: str
-    language: str
-    recogniser: str
-
-
 class Twiml:
     def __init__(self, practice: Practice) -> None:
         self._practice = practice
-        self._sounds = {word.casefold(): sound for word, sound in practice.pronunciations.items()}
-        self._mispronounced = re.compile(any_of(map(re.escape, self._sounds)).pattern, re.IGNORECASE)
+        self._voices = Voices(practice)
 
     def reply(
         self, reply: Reply, *, action: str, caller_id: str | None = None, briefing_url: str | None = None
@@ -62,8 +52,20 @@ class Twiml:
             return _response("hold" if reply.key == HOLD else "ask", **values, hints=hints)
         return _response("transfer" if isinstance(reply, Dial) else "hang_up", **values)
 
+    def connect(self, reply: Ask, *, url: str, action: str, parameters: Mapping[str, str]) -> Response:
+        """The reply itself is spoken over the socket."""
+        return _response(
+            "connect",
+            url=url,
+            action=action,
+            parameters=parameters,
+            voice=self._voices.of(reply.locale),
+            voices=map(self._voices.of, self._practice.locales),
+            hints=_hints(reply.listening.hints),
+        )
+
     def briefing(self, reply: Dial, *, action: str) -> Response:
-        briefing = [self._voiced(sentence, self._practice.locale) for sentence in reply.briefing]
+        briefing = [self._voices.voiced(sentence, self._practice.locale) for sentence in reply.briefing]
         # It begins as soon as a switchboard has been sent the extension, which may still be ringing.
         times = BRIEFINGS_AT_AN_EXTENSION if written_extension(reply.number) else 1
         return _response("briefing", briefing=briefing * times, action=action)
@@ -75,7 +77,7 @@ class Twiml:
             {"practice": practice.name, "number": practice.emergency_number},
         )
         before, after = (
-            self._voiced(wording.render(Phrase(key, values)), locale)
+            self._voices.voiced(wording.render(Phrase(key, values)), locale)
             for key in ("say.line_is_down", "say.thanks_for_calling")
         )
         document = _document(
@@ -100,22 +102,12 @@ class Twiml:
     def _spoken(self, reply: Reply) -> dict[str, Any]:
         parts = {"statements": reply.statements, "prompt": reply.prompt if isinstance(reply, Ask) else ()}
         spoken = {
-            name: [self._voiced(sentence, reply.foreign.get(sentence, reply.locale)) for sentence in part]
+            name: [
+                self._voices.voiced(sentence, reply.foreign.get(sentence, reply.locale)) for sentence in part
+            ]
             for name, part in parts.items()
         }
-        return {"reply": reply, "voice": self._voice(reply.locale), **spoken}
-
-    def _voiced(self, sentence: str, locale: Locale) -> tuple[str, Voice]:
-        def sound(word: re.Match[str]) -> str:
-            return self._practice.translate(self._sounds.get(word[0].casefold(), {}), locale) or word[0]
-
-        return self._mispronounced.sub(sound, sentence), self._voice(locale)
-
-    def _voice(self, locale: Locale) -> Voice:
-        practice = self._practice
-        name, language = voice_for(locale)
-        own = practice.voice if locale.language == practice.locale.language else None
-        return Voice(own or name, language, practice.speech_model)
+        return {"reply": reply, "voice": self._voices.of(reply.locale), **spoken}
 
 
 def fixed(template: Literal["bridge", "decline", "busy"]) -> Response:

@@ -1,60 +1,75 @@
 """The voice routes. Whatever goes wrong behind them, the caller gets an apology and the desk."""
 
-import asyncio
+import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from urllib.parse import parse_qs, urlencode, urlsplit
+from functools import partial
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import structlog
-from fastapi import APIRouter, Request, Response, status
+from fastapi import APIRouter, Request, Response, WebSocket, status
 
 from ivr.channels import twiml
+from ivr.channels.relay.session import BROKEN, TICKET, Session, Timer
 from ivr.channels.signed import Form, SignedForms
+from ivr.channels.turns import Turns
 from ivr.dialogue import Ask, DialEnded, Event, Heard
-from ivr.observe.metrics import FAILED_TURNS, TURN_SECONDS
+from ivr.dialogue.replies import HOLD
+from ivr.observe.metrics import LOST_SOCKETS, SHED_CALLS
 from ivr.runtime.assembly import Runtime
-from ivr.runtime.rescue import Rescue
-from ivr.runtime.switchboard import Webhook
+from ivr.runtime.rescue import FAILED, TOO_BUSY
+from ivr.runtime.switchboard import Input, Standing
 from speech.text.words import LONGEST_UTTERANCE
 from speech.values.phones import to_e164
 
-# Twilio gives up at 15 s, and the apology has to reach it before then.
-LONGEST_TURN_SECONDS = 10
-LONGEST_COMMIT_SECONDS = 2
 CALL_IS_OVER = ("completed", "busy", "failed", "no-answer", "canceled")
+RELAY_ERRORS = "641"
+NO_RELAY = ("64101", "64106", "64109", "64110")
+"""A bad setting, the account's limit, or no relay on the account. Another try would fail alike."""
+HOLD_WHEN_BEHIND_SECONDS = 4
 
 log = structlog.get_logger()
 
 
 class VoiceRoutes:
-    def __init__(self, runtime: Runtime, forms: SignedForms, public_url: str) -> None:
+    def __init__(
+        self, runtime: Runtime, forms: SignedForms, public_url: str, timer: Callable[[], Timer]
+    ) -> None:
         self._runtime = runtime
         self._forms = forms
         self._twiml = twiml.Twiml(runtime.practice)
         self._transfers = runtime.transfers
         self._public_url = public_url
-        self._rescue = Rescue(runtime.editions, runtime.worker, runtime.clock)
+        self._timer = timer
+        self._turns = Turns(runtime)
+        self._rescue = self._turns.rescue
         self.router = APIRouter(prefix="/voice")
         self.router.post("")(self._incoming)
         self.router.post("/answer")(self._answer)
+        self.router.websocket("/relay")(self._relay)
+        self.router.post("/relayed")(self._relayed)
         self.router.post("/dialed")(self._dialed)
         self.router.post("/briefing")(self._briefing)
         self.router.post("/accept")(self._accept)
         self.router.post("/status")(self._status)
         self.router.post("/fallback")(self._fallback)
         self.router.post("/rescued")(self._rescued)
+        self.router.post("/shed")(self._shed)
 
     async def _incoming(self, request: Request) -> Response:
         form = await self._read(request)
         caller, forwarded_from = self._number(form, "From"), self._number(form, "ForwardedFrom")
+        called = self._number(form, "To")
+        if self._runtime.load.is_overloaded and caller != self._transfers.line_number:
+            SHED_CALLS.inc()
+            reply = self._rescue.too_busy(filter(None, (forwarded_from, called)))
+            return self._twiml.reply(reply, action=self._url("shed"), caller_id=self._transfers.line_number)
 
         async def begin() -> Response:
             if await self._transfers.is_own_transfer(caller, forwarded_from):
                 return twiml.fixed("busy")
             return await self._turn(
-                Webhook(
-                    form["CallSid"], caller, forwarded_from=forwarded_from, called=self._number(form, "To")
-                )
+                Input(form["CallSid"], caller, forwarded_from=forwarded_from, called=called)
             )
 
         return await self._safely(request, form, begin)
@@ -62,6 +77,41 @@ class VoiceRoutes:
     async def _answer(self, request: Request) -> Response:
         form = await self._read(request)
         return await self._safely(request, form, lambda: self._next_turn(request, form, self._heard(form)))
+
+    async def _relay(self, socket: WebSocket) -> None:
+        structlog.contextvars.clear_contextvars()
+        if not self._forms.has_signed(socket):
+            return await socket.close(status.WS_1008_POLICY_VIOLATION)
+        await socket.accept()
+        await Session(socket, self._runtime, self._turns, self._timer()).run()
+
+    async def _relayed(self, request: Request) -> Response:
+        """A socket has ended: by our word, by the caller's hanging up, or by failing."""
+        form = await self._read(request)
+        call_id, how = form.get("CallSid", ""), form.get("SessionStatus")
+        if how == "completed" or form.get("CallStatus") in CALL_IS_OVER:
+            if how == "failed":
+                self._turns.report_lost_turn(call_id)
+            return twiml.fixed("decline")
+        if BROKEN in (handed := _handed_back(form)):
+            return self._apologise(handed[BROKEN])
+
+        async def go_on() -> Response:
+            if how == "ended" and (standing := await self._runtime.switchboard.standing(call_id)):
+                return self._render(call_id, standing)
+            return await self._reconnect(form, int(request.query_params["socket"]))
+
+        # Nothing here says what was asked, and it may have been a read-back.
+        return await self._turns.safely(call_id, go_on) or self._apologise(HOLD)
+
+    async def _reconnect(self, form: Form, lost: int, *, for_good: bool = False) -> Response:
+        call_id, code = form["CallSid"], form.get("ErrorCode")
+        LOST_SOCKETS.inc()
+        log.warning("socket_lost", code=code)
+        for_good = for_good or code in NO_RELAY
+        return self._render(
+            call_id, await self._runtime.switchboard.replace_socket(call_id, lost, for_good=for_good)
+        )
 
     async def _dialed(self, request: Request) -> Response:
         form = await self._read(request)
@@ -101,25 +151,39 @@ class VoiceRoutes:
     async def _status(self, request: Request) -> Response:
         form = await self._read(request)
         if form.get("CallStatus") in CALL_IS_OVER:
+            self._runtime.load.call_ended(form.get("CallSid", ""))
             await self._runtime.switchboard.end(form.get("CallSid", ""))
         return Response(status_code=status.HTTP_204_NO_CONTENT)
 
     async def _fallback(self, request: Request) -> Response:
         form = await self._read(request)
         log.error("twilio_fell_back", code=form.get("ErrorCode"))
-        # Another worker may still be taking the turn that Twilio gave up on.
-        self._rescue.report(form.get("CallSid", ""), LONGEST_TURN_SECONDS + LONGEST_COMMIT_SECONDS)
-        [asked, *_] = parse_qs(urlsplit(form.get("ErrorUrl", "")).query).get("ask", [""])
-        return self._apologise(asked)
+        query = dict(parse_qsl(urlsplit(form.get("ErrorUrl", "")).query))
+        # Either the relay itself was refused, or the worker that lost a socket was asked what to do next.
+        if form.get("ErrorCode", "").startswith(RELAY_ERRORS) or "socket" in query:
+            lost, for_good = int(query.get("socket", 1)), "socket" not in query
+            reconnect = partial(self._reconnect, form, lost, for_good=for_good)
+            if BROKEN not in _handed_back(form) and (
+                response := await self._turns.safely(form["CallSid"], reconnect)
+            ):
+                return response
+        self._turns.report_lost_turn(form.get("CallSid", ""))
+        return self._apologise(HOLD if "socket" in query else query.get("ask"))
 
     async def _rescued(self, request: Request) -> Response:
         form = await self._read(request)
         # Again, in case the worker that apologised has died before it could store this.
-        self._rescue.report(form.get("CallSid", ""), LONGEST_TURN_SECONDS + LONGEST_COMMIT_SECONDS)
-        reply = await self._rescue.after_dial(
-            form.get("CallSid", ""), self._number(form, "From"), _answered(form)
+        self._turns.report_lost_turn(form.get("CallSid", ""))
+        return await self._after_last_resort(form, FAILED)
+
+    async def _shed(self, request: Request) -> Response:
+        return await self._after_last_resort(await self._read(request), TOO_BUSY)
+
+    async def _after_last_resort(self, form: Form, why: str) -> Response:
+        call_id, caller = form.get("CallSid", ""), self._number(form, "From")
+        return self._twiml.reply(
+            await self._rescue.after_dial(call_id, caller, _answered(form), why), action=""
         )
-        return self._twiml.reply(reply, action="")
 
     async def _read(self, request: Request) -> Form:
         form = await self._forms.read(request)
@@ -130,29 +194,37 @@ class VoiceRoutes:
     async def _safely(
         self, request: Request, form: Form, respond: Callable[[], Awaitable[Response]]
     ) -> Response:
-        try:
-            async with asyncio.timeout(LONGEST_TURN_SECONDS):
-                with TURN_SECONDS.time():
-                    return await respond()
-        except Exception:
-            FAILED_TURNS.inc()
-            log.exception("turn_failed")
-            self._rescue.report(form.get("CallSid", ""), LONGEST_COMMIT_SECONDS)
-            return self._apologise(request.query_params.get("ask"))
+        response = await self._turns.safely(form.get("CallSid", ""), respond)
+        return response or self._apologise(request.query_params.get("ask"))
 
     async def _next_turn(self, request: Request, form: Form, event: Event) -> Response:
         query, caller = request.query_params, self._number(form, "From")
-        return await self._turn(Webhook(form["CallSid"], caller, int(query["turn"]), query.get("ask"), event))
+        return await self._turn(Input(form["CallSid"], caller, int(query["turn"]), query.get("ask"), event))
 
-    async def _turn(self, webhook: Webhook) -> Response:
-        reply = await self._runtime.switchboard.handle(webhook)
+    async def _turn(self, given: Input) -> Response:
+        return self._render(given.call_id, await self._runtime.switchboard.handle(given))
+
+    def _render(self, call_id: str, standing: Standing) -> Response:
+        reply = standing.reply
+        if isinstance(reply, Ask) and standing.socket:
+            return self._twiml.connect(
+                reply,
+                url=f"{self._forms.socket_url}/voice/relay",
+                action=self._url("relayed", socket=standing.socket),
+                parameters={TICKET: self._turns.ticket(call_id, standing)},
+            )
         if isinstance(reply, Ask):
+            if reply.key == HOLD and self._runtime.load.is_behind:
+                wait = max(reply.listening.wait, HOLD_WHEN_BEHIND_SECONDS)
+                reply = reply.model_copy(
+                    update={"listening": reply.listening.model_copy(update={"wait": wait})}
+                )
             return self._twiml.reply(reply, action=self._url("answer", ask=reply.key, turn=reply.turn))
         return self._twiml.reply(
             reply,
             action=self._url("dialed", turn=reply.turn),
             caller_id=self._transfers.line_number,
-            briefing_url=self._url("briefing", call=webhook.call_id),
+            briefing_url=self._url("briefing", call=call_id),
         )
 
     def _apologise(self, asked: str | None) -> Response:
@@ -183,3 +255,8 @@ class VoiceRoutes:
 
 def _answered(form: Form) -> bool:
     return form.get("DialCallStatus") in ("completed", "answered")
+
+
+def _handed_back(form: Form) -> dict[str, str]:
+    """What our own `end` said."""
+    return dict(json.loads(form.get("HandoffData") or "{}"))

@@ -5,6 +5,8 @@ import typer
 
 from ivr.cli.installation import installation, open_database, stop
 
+LARGEST_SOCKET_MESSAGE_BYTES = 64 * 1024
+
 
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "0.0.0.0",
@@ -36,4 +38,7 @@ def serve(
         access_log=False,
         # Longer than a proxy keeps an idle connection, or a webhook may be sent down one that is closing.
         timeout_keep_alive=95,
+        ws_max_size=LARGEST_SOCKET_MESSAGE_BYTES,
+        # Frames are tiny, and a compressor for each socket takes more memory than its call.
+        ws_per_message_deflate=False,
     )

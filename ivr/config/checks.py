@@ -1,12 +1,14 @@
 """What `ivr check` looks at. Nothing here writes or sends anything, and each failure says what to do."""
 
 import os
+import re
 from collections.abc import AsyncIterator, Iterator
 from typing import Literal
 
 import httpx
 from sqlalchemy.exc import SQLAlchemyError
 from twilio.request_validator import RequestValidator
+from websockets import WebSocketException, connect
 
 from ivr.clock import system_clock
 from ivr.config.catalogue_checks import check_catalogue
@@ -33,7 +35,11 @@ RSI_ADVICE = {
 RSI_UNREACHABLE = (
     "RSI gave no usable answer. Check RSI_API_BASE_URL and RSI_OAUTH_TOKEN_URL, or try again later."
 )
-
+STREAMING_NEEDS = (
+    "The Twilio account must have accepted the Predictive and Generative AI/ML Features Addendum, under "
+    "Voice > Settings > General, and for HIPAA be designated for it. Nothing here can test that. "
+    "Without the addendum, calls go on by <Gather>."
+)
 
 Findings = AsyncIterator[Finding]
 
@@ -64,6 +70,7 @@ class Checks:
             "Doctorsa": self._doctorsa(),
             "Twilio number": self._twilio(),
             "Public URL": self._public_url(),
+            "Streaming": self._streaming(),
         }
 
     async def _database(self) -> Findings:
@@ -172,6 +179,23 @@ class Checks:
             yield Finding(
                 "note", "Texts will go unanswered while this server is down. See `ivr fallback --help`."
             )
+
+    async def _streaming(self) -> Findings:
+        if not self._practice.streaming:
+            yield Finding("ok", "It is off, so calls use <Gather>.")
+            return
+        yield Finding("note", STREAMING_NEEDS)
+        url = re.sub("^http", "ws", f"{self._settings.ivr_public_url}/voice/relay")
+        signature = RequestValidator(self._settings.twilio_auth_token.get_secret_value()).compute_signature(
+            url, {}
+        )
+        try:
+            async with connect(url, additional_headers={"X-Twilio-Signature": signature}):
+                pass
+        except (OSError, WebSocketException):
+            yield Finding("FAIL", f"No socket opens at {url}. Any proxy or tunnel must pass WebSockets.")
+        else:
+            yield Finding("ok", "A signed socket opens.")
 
     async def _public_url(self) -> Findings:
         base = self._settings.ivr_public_url

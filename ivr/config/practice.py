@@ -58,6 +58,7 @@ class VisitTypes(Section):
 
 
 class Limits(Section):
+    calls_at_once: int = Field(default=350, ge=1)
     minutes_a_call: int = Field(default=45, ge=1)
     calls_a_day: int = Field(default=100, ge=1)
     texts_a_day: int = Field(default=30, ge=1)
@@ -125,6 +126,7 @@ class Practice(Section):
 
     greeting: str | None = None
     voice: Annotated[str, AfterValidator(_voice)] | None = None
+    streaming: bool = False
     speech_model: Annotated[str, AfterValidator(_speech_model)] = "phone_call"
     aliases: dict[Words, Many[str]] = {}
     pronunciations: dict[str, Translated] = {}

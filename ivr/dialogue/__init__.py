@@ -2,7 +2,7 @@
 
 from ivr.dialogue.call import Call, Note
 from ivr.dialogue.choices import Browse, Choice, Option, Permission, ReadBack, YesNo
-from ivr.dialogue.events import DialEnded, Event, Heard
+from ivr.dialogue.events import DialEnded, Event, Heard, Missed, WorkDone
 from ivr.dialogue.operations import Failed, Failure, Operation, Repeat, Trouble, WriteFailed
 from ivr.dialogue.phrases import Phrase
 from ivr.dialogue.questions import Attempt, Listening, Manner, Partly, Question
@@ -28,6 +28,7 @@ __all__ = [
     "Heard",
     "Listening",
     "Manner",
+    "Missed",
     "Note",
     "Operation",
     "Option",
@@ -45,6 +46,7 @@ __all__ = [
     "Trouble",
     "Turn",
     "Value",
+    "WorkDone",
     "WriteFailed",
     "YesNo",
 ]

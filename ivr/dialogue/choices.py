@@ -76,7 +76,7 @@ class ReadBack(YesNo):
     no_is_final: bool = False
     """True where the task goes on after a no, without ever coming back to this write."""
     # Long enough to hear the "but" that follows a yes.
-    listening: Listening = Listening(pause=2)  # noqa: RUF009 (frozen)
+    listening: Listening = Listening(pause=2, for_consent=True)  # noqa: RUF009 (frozen)
 
     def statement(self, attempt: Attempt) -> Phrase:
         return self.details
@@ -125,6 +125,7 @@ class Choice(Question[T]):
     """Understood when the caller names one, but never read out."""
     field: Field | None = None
     """What the options are."""
+    listening: Listening = Listening(pause=1)  # noqa: RUF009 (frozen)
     page_size: int = 3
     lists_at_once: bool = False
     """Read out even a long list straight away, where the caller cannot be expected to know it."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from enum import StrEnum, auto
 from typing import Self
 
 from ivr.dialogue.values import Value
@@ -18,6 +19,13 @@ ADDED = "added"
 NAMES = (Field.PROVIDER, Field.PLACE, Field.REASON, Field.FIRST, Field.LAST)
 
 
+class Missed(StrEnum):
+    """What of the last reply the caller had not heard when they spoke."""
+
+    STATEMENT = auto()
+    QUESTION = auto()
+
+
 class Heard(Value):
     """Words or keys from the caller; neither is silence."""
 
@@ -28,6 +36,7 @@ class Heard(Value):
     """Whether the pound key ended the keys, where the channel says."""
     was_cut: bool = False
     """The caller may have been still speaking when the channel stopped listening."""
+    missed: Missed | None = None
     confidence: float | None = None
     at: datetime
     """The wall clock when it was said, so that "tomorrow" keeps its meaning past midnight."""
@@ -87,4 +96,8 @@ class DialEnded(Value):
     connected: bool
 
 
-Event = Heard | DialEnded
+class WorkDone(Value):
+    """From a channel that need not wait for the caller before it speaks."""
+
+
+Event = Heard | DialEnded | WorkDone

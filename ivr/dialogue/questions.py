@@ -26,6 +26,7 @@ class Listening(Value):
     """None takes keys until the pound key."""
     hints: tuple[str, ...] = ()
     dictated: Literal["letters", "digits"] | None = None
+    for_consent: bool = False
 
 
 class Manner(IntEnum):

@@ -13,6 +13,8 @@ from ivr.dialogue.values import fingerprint
 from speech.locale import Locale
 
 WRITE = "write "
+_OF_NOTHING = fingerprint(None)
+"""What most facts are about."""
 
 
 class Scope(IntEnum):
@@ -75,6 +77,8 @@ class Asking(BaseModel):
 class Holding(BaseModel):
     for_write: bool
     since: int
+    times_spoken: int = 0
+    spoken_at: datetime | None = None
 
 
 class Stored(BaseModel):
@@ -192,6 +196,8 @@ class Record(BaseModel):
         return f"{kind} task {self.task_began}"
 
     def fingerprint(self, *values: object) -> str:
+        if len(values) == 1 and values[0] is None:
+            return _OF_NOTHING
         return fingerprint(*values, always=format_1.FIELDS_WITH_DEFAULTS if self.began_in_format == 1 else ())
 
     def ask(self, key: str, name: str, about: str) -> Asking:

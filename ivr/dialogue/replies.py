@@ -17,7 +17,7 @@ class _Reply(Value):
     slow: bool
     foreign: dict[str, Locale] = Field(default_factory=dict)
     statements: tuple[str, ...]
-    """Spoken first and in full: the caller cannot talk over them."""
+    """Spoken first. No yes counts until they have been heard."""
 
 
 class Ask(_Reply):
@@ -25,6 +25,8 @@ class Ask(_Reply):
     key: str
     prompt: tuple[str, ...]
     listening: Listening
+    is_firm: bool = False
+    """Whether the statements hold an announcement, and not only what the question is about."""
 
 
 class Dial(_Reply):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from ivr.dialogue.effects import Notice
@@ -15,7 +16,7 @@ from ivr.dialogue.stops import NeedsAnswer, NeedsDial, NeedsResult, Stop
 PAUSE_SECONDS = 25
 SECONDS_BETWEEN_SLOW_KEYS = 10
 EXTRA_SECONDS_A_FAILURE = 3
-HOLDS_BETWEEN_WORDS = 4
+SECONDS_BETWEEN_HOLD_WORDS = 8
 WHILE_HOLDING = Listening(wait=1, pause=1)
 
 
@@ -28,6 +29,8 @@ class Repair:
     pause: Phrase | None = None
     """Said in place of the question, to a caller who needs time."""
     mid_keys: bool = False
+    question_alone: bool = False
+    """The caller has just heard its statement."""
 
 
 def attempt_at(stop: NeedsAnswer, record: Record) -> Attempt:
@@ -48,13 +51,14 @@ class Speaker:
         record.foreign |= {sentence: locale for sentence, locale in worded if locale}
         self._firm = max((at for at, n in enumerate(notices, len(repeated) + 1) if n.firm), default=0)
 
-    def reply(self, stop: Stop) -> Reply:
+    def reply(self, stop: Stop, now: datetime) -> Reply:
         record, repair = self._record, self._repair
-        if self._sentences or not (record.holding or repair.pause or repair.apology or repair.mid_keys):
+        is_in_passing = repair.pause or repair.apology or repair.mid_keys or repair.question_alone
+        if self._sentences or not (record.holding or is_in_passing):
             record.last_notices = self._sentences
         record.dialing = stop.name if isinstance(stop, NeedsDial) else None
         if isinstance(stop, NeedsResult):
-            return self._hold(stop)
+            return self._hold(stop, now)
         record.holding = None
         if isinstance(stop, NeedsAnswer):
             return self._question(stop)
@@ -66,15 +70,17 @@ class Speaker:
             )
         return HangUp(**self._opening(self._sentences))
 
-    def _hold(self, stop: NeedsResult) -> Ask:
+    def _hold(self, stop: NeedsResult, now: datetime) -> Ask:
         record = self._record
-        since = record.holding.since if record.holding else record.turn
-        record.holding = Holding(for_write=stop.operation.repeat is not Repeat.FREELY, since=since)
-        times_spoken, quiet = divmod(record.turn - since, HOLDS_BETWEEN_WORDS)
+        record.holding = holding = record.holding or Holding(for_write=False, since=record.turn)
+        holding.for_write = stop.operation.repeat is not Repeat.FREELY
         statements, prompt = self._sentences[: self._firm], self._sentences[self._firm :]
-        if not quiet:
-            prompt.append(self._word(Phrase("repair.hold", variant=times_spoken)))
-        return Ask(key=HOLD, prompt=tuple(prompt), listening=WHILE_HOLDING, **self._opening(statements))
+        if not holding.spoken_at or (now - holding.spoken_at).total_seconds() >= SECONDS_BETWEEN_HOLD_WORDS:
+            holding.spoken_at, holding.times_spoken = now, holding.times_spoken + 1
+        # A turn's reply may be worded twice, of which only the second is spoken.
+        if holding.spoken_at == now:
+            prompt.append(self._word(Phrase("repair.hold", variant=holding.times_spoken - 1)))
+        return self._ask(HOLD, statements, prompt, WHILE_HOLDING)
 
     def _question(self, stop: NeedsAnswer) -> Ask:
         record, question = self._record, stop.question
@@ -92,14 +98,19 @@ class Speaker:
         else:
             if self._repair.apology:
                 prompt.append(self._word(self._repair.apology))
-            if statement := question.statement(attempt):
+            is_stated = self._repair.question_alone and asking.stated
+            if (statement := question.statement(attempt)) and not is_stated:
                 asking.stated = self._word(statement)
                 statements, prompt = [*statements, *prompt, asking.stated], []
             if words := self._word(question.prompt(attempt)):
                 prompt.append(words)
             wait = question.listening.wait + EXTRA_SECONDS_A_FAILURE * (asking.failures + record.slow)
         listening = question.listening.model_copy(update={"wait": wait})
-        return Ask(key=question.key, prompt=tuple(prompt), listening=listening, **self._opening(statements))
+        return self._ask(question.key, statements, prompt, listening)
+
+    def _ask(self, key: str, statements: list[str], prompt: list[str], listening: Listening) -> Ask:
+        opening = self._opening(statements)
+        return Ask(key=key, prompt=tuple(prompt), listening=listening, is_firm=bool(self._firm), **opening)
 
     def _opening(self, statements: list[str]) -> dict[str, Any]:
         record = self._record

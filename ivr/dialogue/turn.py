@@ -11,7 +11,7 @@ from pydantic import JsonValue
 from ivr.dialogue.call import Call
 from ivr.dialogue.choices import ReadBack
 from ivr.dialogue.effects import Effects, Notice
-from ivr.dialogue.events import DialEnded, Event, Heard
+from ivr.dialogue.events import DialEnded, Event, Heard, Missed
 from ivr.dialogue.keys import with_earlier_keys
 from ivr.dialogue.operations import Failure, Operation, Repeat, Trouble
 from ivr.dialogue.phrases import Phrase, Render
@@ -291,6 +291,9 @@ class Turn(Generic[S]):
         record, question = self.record, asked.question
         attempt = attempt_at(asked, record)
         answer = question.read(heard, attempt)
+        if heard.missed and answer is True:
+            answer = Partly(heard.turn)
+            self._finish_saying(heard.missed)
         if heard.length or question.listening.key_count == 1:
             # Keying a date or a number says nothing about whether the caller would rather speak.
             record.by_keys = bool(heard.keys)
@@ -302,6 +305,13 @@ class Turn(Generic[S]):
             record.asking = None
         return answer
 
+    def _finish_saying(self, missed: Missed) -> None:
+        """A yes to what was not heard is no answer, and no miss either."""
+        if missed is Missed.STATEMENT:
+            self._repair.repeat = True
+        else:
+            self._repair.question_alone = True
+
     def _pass_on(self, heard: Heard, leftover: Interpretation | None) -> bool:
         """Show the words to the script, and leave what nothing has taken for other questions to overhear."""
         aside = self.record.aside
@@ -311,4 +321,6 @@ class Turn(Generic[S]):
         return acted
 
     def reply(self) -> Reply:
-        return Speaker(self.record, self._render, self.effects.notices, self._repair).reply(self._stop)
+        return Speaker(self.record, self._render, self.effects.notices, self._repair).reply(
+            self._stop, self._now
+        )

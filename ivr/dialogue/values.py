@@ -32,7 +32,9 @@ def fingerprint(*values: object, always: Container[str] = ()) -> str:
 
 
 def _essence(value: object, always: Container[str]) -> object:
-    if isinstance(value, tuple | list):
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if isinstance(value, (tuple, list)):
         return [_essence(item, always) for item in value]
     if isinstance(value, dict):
         return {key: _essence(item, always) for key, item in value.items()}

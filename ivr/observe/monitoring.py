@@ -8,7 +8,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, gen
 from pydantic import SecretStr
 from sqlalchemy.exc import SQLAlchemyError
 
-from ivr.observe.metrics import REGISTRY
+from ivr.observe.metrics import OVERLOADED, REGISTRY
 from ivr.runtime.assembly import Runtime
 from ivr.storage.figures import Figures
 
@@ -25,6 +25,8 @@ def monitoring_routes(runtime: Runtime, metrics_token: SecretStr | None) -> APIR
     @router.get("/readyz")
     async def ready() -> Response:
         """RSI and Doctorsa are left out: without them the line still screens calls and takes messages."""
+        if runtime.load.is_overloaded:
+            return Response("overloaded, so new calls go to staff", status.HTTP_503_SERVICE_UNAVAILABLE)
         if figures.disk_is_nearly_full:
             return Response("the database's disk is full", status.HTTP_503_SERVICE_UNAVAILABLE)
         try:
@@ -42,6 +44,7 @@ def monitoring_routes(runtime: Runtime, metrics_token: SecretStr | None) -> APIR
         expected = f"Bearer {metrics_token.get_secret_value()}"
         if not hmac.compare_digest(request.headers.get("authorization", "").encode(), expected.encode()):
             return Response(status_code=status.HTTP_401_UNAUTHORIZED)
+        OVERLOADED.set(runtime.load.is_overloaded)
         return Response(generate_latest(REGISTRY) + await _shared(figures), media_type=CONTENT_TYPE_LATEST)
 
     return router

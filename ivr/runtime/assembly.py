@@ -16,6 +16,8 @@ from ivr.dialogue import Failed
 from ivr.runtime.edition import Shared
 from ivr.runtime.editions import Editions
 from ivr.runtime.filing import figures_of, terms_of
+from ivr.runtime.listener import in_turn
+from ivr.runtime.load import Load
 from ivr.runtime.switchboard import Switchboard
 from ivr.runtime.texts import Texts
 from ivr.runtime.transfers import Transfers
@@ -70,6 +72,7 @@ class Runtime:
         self.worker.register(self.editions.last_seen.handlers, self.editions.handlers)
         self.switchboard = Switchboard(database, self.worker, self.editions, clock)
         self.transfers = Transfers(CallStore(database), practice, settings.twilio_phone_number)
+        self.load = Load(practice.limits.calls_at_once, lambda: in_turn(time.monotonic))
         self.index = CallIndex(database, terms_of)
         self.counts = DailyCounts(database, practice.timezone, figures_of)
         self._warm_up()
@@ -92,6 +95,7 @@ class Runtime:
                 await asyncio.wait_for(self.directory.current(), WARM_UP_SECONDS)
         await self._poll_jobs()
         chores = [
+            asyncio.create_task(self.load.watch()),
             asyncio.create_task(_every(JOB_POLL_SECONDS, self._poll_jobs)),
             asyncio.create_task(_every(TIDY_SECONDS, self.tidy)),
             asyncio.create_task(_every(INDEX_SECONDS, self._index_ended_calls)),

@@ -1,4 +1,4 @@
-"""One webhook's worth of a call: take a turn, do the work that the flow asks for, and save.
+"""One input's worth of a call: take a turn, do the work that the flow asks for, and save.
 
 A read begins at once, and becomes a stored job only if the reply cannot wait for it. Anything else is
 stored in the same transaction as the state that asked for it, and begins only after that.
@@ -22,7 +22,7 @@ from ivr.storage.database import Database
 from ivr.storage.jobs import JobRow
 from ivr.wording import Wording
 
-WAIT_BEFORE_HOLD_SECONDS = 1.0
+WAIT_BEFORE_HOLD_SECONDS = 1.4
 WAIT_FOR_FETCH_AHEAD_SECONDS = 0.005
 
 log = structlog.get_logger()
@@ -54,8 +54,10 @@ class Exchange:
             self._turn.wind_down()
         self._reads: dict[str, tuple[JobRow, asyncio.Task[Outcome]]] = {}
         self._unsaved: list[JobRow] = []
+        self.has_only_read = True
 
-    async def answer(self, key: str | None, event: Event | None) -> Reply:
+    async def answer(self, key: str | None, event: Event | None) -> None:
+        """The reply is saved with the call."""
         turn, last = self._turn, self._saved.reply
         deadline = asyncio.get_running_loop().time() + WAIT_BEFORE_HOLD_SECONDS
         await self._learn_finished_jobs()
@@ -78,7 +80,9 @@ class Exchange:
             await asyncio.wait(
                 [task for _, task in self._reads.values()], timeout=WAIT_FOR_FETCH_AHEAD_SECONDS
             )
-        return await self._save()
+        reply = await self._save()
+        asked = reply.key if isinstance(reply, Ask) else None
+        log.info("turn", channel="voice", turn=reply.turn, reply=reply.kind, ask=asked)
 
     def _begin_work(self) -> None:
         effects = self._turn.effects
@@ -90,6 +94,7 @@ class Exchange:
                 self._reads[work_id] = row, self._worker.perform(row)
             else:
                 self._unsaved.append(row)
+                self.has_only_read = False
         effects.operations.clear()
 
     async def _wait_for(self, work_id: str, deadline: float) -> bool:
@@ -167,5 +172,4 @@ class Exchange:
         self._reads, self._unsaved = {}, []
         for job, begun in jobs:
             self._worker.run(job, begun)
-        log.info("turn", turn=reply.turn, reply=reply.kind, ask=key)
         return reply

@@ -1,6 +1,7 @@
 """What a caller hears when a turn could not be taken. It needs neither the call's record nor the database."""
 
 import asyncio
+from collections.abc import Iterable
 
 import structlog
 
@@ -15,7 +16,9 @@ from ivr.services.calls import ReportBreak
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.wording import in_words
 
-DATABASE_SECONDS = 5
+DATABASE_SECONDS = 3
+FAILED = "The line failed during this call."
+TOO_BUSY = "The line was too busy to take this call, and nobody picked up."
 
 log = structlog.get_logger()
 
@@ -38,23 +41,28 @@ class Rescue:
 
     def apology(self, asked: str | None) -> Dial:
         """The words that failed went unscreened, so it gives the emergency number too."""
-        practice = self._practice
-        now = practice.wall_clock(self._clock())
-        closed = practice.desk_opens(now) != now
-        number = (closed and practice.on_call_number) or practice.transfer_number
-        key = "broken_at_a_change" if asked in (*READ_BACKS, HOLD) else "broken"
-        words = self._words(key, number=practice.emergency_number)
-        return Dial(turn=0, locale=practice.locale, slow=False, statements=words, number=number)
+        return self._to_a_person("broken_at_a_change" if asked in (*READ_BACKS, HOLD) else "broken")
 
-    async def after_dial(self, call_id: str, caller: str | None, connected: bool) -> HangUp:
+    def too_busy(self, dialled: Iterable[str]) -> Dial:
+        return self._to_a_person("too_busy", self._practice.site(dialled), practice=self._practice.name)
+
+    async def after_dial(self, call_id: str, caller: str | None, connected: bool, why: str) -> HangUp:
         words: tuple[str, ...] = ()
         if not connected:
-            noted = await self._leave_task(call_id, caller)
+            noted = await self._leave_task(call_id, caller, why)
             words = self._words("will_call_back" if noted and caller else "call_again")
         return HangUp(turn=0, locale=self._practice.locale, slow=False, statements=words)
 
-    async def _leave_task(self, call_id: str, caller: str | None) -> bool:
-        task = TellStaff(concern=Concern.CALL_BACK, details="The line failed during this call.", phone=caller)
+    def _to_a_person(self, key: str, site: str = "", **values: object) -> Dial:
+        practice = self._practice
+        now = practice.wall_clock(self._clock())
+        desk = practice.location(site).transfer_number or practice.transfer_number
+        number = (practice.desk_opens(now, site) != now and practice.on_call_number) or desk
+        words = self._words(key, number=practice.emergency_number, **values)
+        return Dial(turn=0, locale=practice.locale, slow=False, statements=words, number=number)
+
+    async def _leave_task(self, call_id: str, caller: str | None, why: str) -> bool:
+        task = TellStaff(concern=Concern.CALL_BACK, details=why, phone=caller)
         try:
             await asyncio.wait_for(self._worker.post(call_id, "rescue", task), DATABASE_SECONDS)
         except Exception:

@@ -39,6 +39,8 @@ class SavedCall(BaseModel):
     transcript: list[Said] = []
     code_was_asked: bool = False
     settings_version: int = 0
+    socket: int | None = None
+    """The number of the one that may carry the call. None by <Gather>."""
     site: str = ""
     patients: list[str] = []
     """The names of all who were verified or registered."""
@@ -57,8 +59,16 @@ class SavedCall(BaseModel):
         subject = subject_of(self.record)
         return list(filter(None, [self.caller, subject.phone if subject else None, *self.numbers_given]))
 
+    def rewound_to(self, earlier: bytes) -> "SavedCall":
+        """Turns are numbered on, so that nothing of the turn undone is taken for the new one's."""
+        rewound = SavedCall.model_validate_json(earlier)
+        rewound.record.turn = self.record.turn
+        return rewound
+
     def may_have_cut(self, heard: Heard, now: datetime) -> bool:
-        """Twilio stops listening after a minute, and does not say that it did."""
+        """<Gather> stops listening after a minute, and does not say that it did."""
+        if self.socket:
+            return False
         took_a_minute = self.replied_at is not None and now - self.replied_at >= LONGEST_SPEECH
         return bool(heard.text) and (took_a_minute or len(heard.text.split()) >= WORDS_A_SLOW_MINUTE)
 

@@ -63,7 +63,7 @@ class Terminal:
             self._note(f"The front desk hears this, and takes the call: {' '.join(call.briefing)}")
             return spoken
         if call.asking == "hold" and not self._awaits_caller(call):
-            await self._let_time_pass(call.gather.timeout if call.gather else 0)
+            await self._let_time_pass(call.question.timeout if call.question else 0)
             return await call.stay_silent()
         match await self._line():
             case None | "/hangup":
@@ -112,7 +112,7 @@ class Terminal:
     def _awaits_caller(self, call: PhoneCall) -> bool:
         """Whether a hold is for a payment or a text, and not for a service or a doctor."""
         has_link = any(session.checkout_url for session in self._world.doctorsa.sessions)
-        return bool(self._visits_in("verified") if has_link else call.gather and call.gather.timeout > 1)
+        return bool(self._visits_in("verified") if has_link else call.question and call.question.timeout > 1)
 
     def _visits_in(self, *statuses: str) -> list[Session]:
         return [session for session in self._world.doctorsa.sessions if session.status in statuses]

@@ -23,6 +23,8 @@ from ivr.sandbox.doctorsa import DoctorsaSandbox
 from ivr.sandbox.network import Network
 from ivr.sandbox.rsi import RsiSandbox
 from ivr.sandbox.twilio import Messages, PhoneCall
+from ivr.sandbox.twilio.relay import Habits
+from ivr.sandbox.wires import LocalWires, timer
 
 PUBLIC_URL = "https://line.sandbox.test"
 DOCTORSA_URL = "https://doctorsa.sandbox.test"
@@ -62,6 +64,8 @@ class World:
         self.clock = ShiftedClock(start)
         self.rsi = RsiSandbox(self.clock)
         self.network = Network()
+        self.wires = LocalWires(lambda: self.app)
+        self.habits = Habits()
         self.network.mount("rsi.sandbox.test", self.rsi.app)
         self.http = httpx.AsyncClient(transport=self.network)
         self.doctorsa = DoctorsaSandbox(
@@ -101,8 +105,9 @@ class World:
         """Start a new server on the same database, with the settings as they are now."""
         await self._server.aclose()
         settings, practice = Settings.model_validate(self.settings), Practice.model_validate(self.practice)
-        app = create_app(settings, practice, clock=self.clock, transport=self.network)
+        app = create_app(settings, practice, clock=self.clock, transport=self.network, timer=timer)
         await self._server.enter_async_context(app.router.lifespan_context(app))
+        self._server.push_async_callback(self.wires.cut)
         self.app, self.runtime = app, app.state.runtime
         self.network.mount(httpx.URL(self.public_url).host, app)
 
@@ -120,6 +125,8 @@ class World:
             called=called,
             forwarded_from=forwarded_from,
             sid=sid,
+            wires=self.wires,
+            habits=self.habits,
         )
 
 

@@ -94,6 +94,12 @@ class CallStore:
         added = connection.execute(self._database.insert_new(calls), first).rowcount
         return replace(call, version=1) if added else None
 
+    async def amend(self, call: CallRow) -> bool:
+        """Write the next version, between turns. False when someone else already has."""
+        unchanged = update(calls).filter_by(id=call.id, version=call.version)
+        state = self._vault.seal(call.state, call.id)
+        return await self._database.change(unchanged.values(version=call.version + 1, state=state)) == 1
+
     def end(self, connection: Connection, call_id: str, *, unnoticed: bool = False) -> Ending | None:
         """Leaves the version alone, so that a turn already in flight can still finish."""
         now = self._database.now()

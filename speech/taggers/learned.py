@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,8 @@ MOST_WORDS = 80
 
 _KINDS: list[Field | None] = [None, *Field]
 _BESIDE, _BETWEEN = 0.2, 0.05
+_YES_OR_NO = (Asked.READBACK, Asked.YESNO, Asked.SEEN, Asked.MORE)
+_LONGEST_STOCK_ANSWER = 4
 
 Chances = NDArray[np.float32]
 
@@ -35,8 +37,14 @@ class LearnedTagger:
         if about["labels"] != LABELS:
             raise ValueError(f"{file} was trained on other labels than speech.labels has. Run `make train`.")
         self._pieces = Pieces(Tokenizer.from_str(about["tokenizer"]))
+        self._stock_answer = lru_cache(1024)(self._tag)
 
     def tag(self, text: str, asked: Asked) -> Tagging:
+        """Callers have few ways of saying yes and no, so those are remembered."""
+        is_stock = asked in _YES_OR_NO and len(text.split()) <= _LONGEST_STOCK_ANSWER
+        return (self._stock_answer if is_stock else self._tag)(text, asked)
+
+    def _tag(self, text: str, asked: Asked) -> Tagging:
         words = find_words(text)
         if len(words) > MOST_WORDS:
             words = words[: MOST_WORDS // 2] + words[-MOST_WORDS // 2 :]

@@ -107,3 +107,21 @@ async def test_a_message_left_after_hours_is_in_the_console(phone):
     async with phone.context.expect_page() as opened:
         await phone.get_by_role("link", name="console").click()
     await expect((await opened.value).get_by_role("article")).to_contain_text("More of the cream, please")
+
+
+async def test_on_a_streamed_call_a_yes_over_the_read_back_books_nothing(phone):
+    async with phone.expect_response("**/demo/switch"):
+        await phone.get_by_label("Stream the next call").check()
+    await call_as(phone, KATHERINE["name"])
+    status, transcript = phone.get_by_role("status"), phone.get_by_label("Transcript")
+    await answer(phone, intent=f"{MOLE_CHECK} in two weeks")
+    for key, words in (*KATHERINE.items(), ("slot", "the first one")):
+        await asked(phone, key)
+        await expect(status).to_have_text("Listening")
+        await answer(phone, **{key: words})
+    await answer(phone, confirm_booking="yes")
+    await expect(transcript.get_by_text("Shall I book it?")).to_have_count(2)
+    await expect(transcript.locator(".by-note").last).to_contain_text("You spoke over the line")
+    await expect(status).to_have_text("Listening")
+    await answer(phone, confirm_booking="yes")
+    await expect(phone.locator("#calendar li", has_text="Katherine Whitfield")).to_contain_text(["booked"])

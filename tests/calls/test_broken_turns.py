@@ -12,7 +12,7 @@ from ivr.dialogue import Heard
 from ivr.dialogue.replies import HOLD
 from ivr.flows.video import codes
 from ivr.runtime.exchange import Exchange
-from ivr.runtime.switchboard import Switchboard, Webhook
+from ivr.runtime.switchboard import Input, Switchboard
 from ivr.sandbox.rsi import Fault
 from ivr.services.doctorsa import operations as doctorsa
 from ivr.services.rsi import operations
@@ -22,7 +22,7 @@ from tests.video import at_code, code
 
 
 def shorten_turns(monkeypatch):
-    monkeypatch.setattr("ivr.channels.voice.LONGEST_TURN_SECONDS", 0.5)
+    monkeypatch.setattr("ivr.channels.turns.LONGEST_TURN_SECONDS", 0.5)
 
 
 @asynccontextmanager
@@ -199,9 +199,9 @@ async def test_a_caller_who_got_a_hold_in_place_of_the_failure_is_told_it_next(l
     """A webhook sent twice can reach a second worker while the first has saved only its hold."""
     call = await failed_booking(line, fault)
     switchboard, sid = line.runtime.switchboard, call.phone.sid
-    missed = await switchboard.handle(Webhook(sid, None, turn=-1))
+    missed = await switchboard.handle(Input(sid, None, turn=-1))
     hello = Heard(text="hello", at=line.clock(), locale=missed.locale)
-    again = await switchboard.handle(Webhook(sid, None, missed.turn, HOLD, hello))
+    again = await switchboard.handle(Input(sid, None, missed.turn, HOLD, hello))
     assert (again.statements or again.prompt)[0] == (missed.statements or missed.prompt)[0]
     await switchboard.end(sid)
     assert "was not done" in await about_the_booking(line)

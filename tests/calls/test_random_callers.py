@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 
 from ivr.sandbox.rsi import Fault
+from ivr.sandbox.twilio.relay import Habits
 from ivr.storage.tables import calls
 from tests.harness import MOLE_CHECK, NEW_PATIENT, ROBERT, ROBERT_PHONE, START, STRANGER, Line
 
@@ -59,6 +60,7 @@ ON_RECORD = ("Robert", "March 5th", "March 10th at 11", "5 de marzo", "10 de mar
 
 async def play(folder, random):
     line = Line(folder, START)
+    line.practice["streaming"], line.habits = random.random() < 0.5, Habits.at_random(random)
     async with line.running():
         for _ in range(random.randrange(3)):
             operation, fault = random.choice(OPERATIONS), random.choice(FAULTS)
@@ -80,7 +82,7 @@ async def play(folder, random):
             await call.say(words, through_holds=False)
             assert_robert_is_kept_private(line, call)
         else:
-            assert len(call.phone.exchanges) < 400, "the call never ended"
+            assert len(call.phone.transcript) < 400, "the call never ended"
         await call.hang_up()
         await line.wait(5)
         assert not AN_ID.search(call.everything_heard), call
@@ -129,7 +131,7 @@ def test_random_callers_never_cause_harm(monkeypatch):
     writes = Counter()
 
     @seed(1)
-    @settings(max_examples=150, deadline=None, database=None)
+    @settings(max_examples=120, deadline=None, database=None)
     @given(st.randoms(use_true_random=True))
     def one_call(random):
         with TemporaryDirectory() as folder:

@@ -11,11 +11,11 @@ async def at_birth_date(line):
 @pytest.mark.parametrize("failure", ["", "purple monkey"])
 async def test_each_failure_changes_the_method_and_waits_longer(line, failure):
     call = await at_birth_date(line)
-    prompts, waits = [call.heard], [call.phone.gather.timeout]
+    prompts, waits = [call.heard], [call.phone.question.timeout]
     for _ in range(2):
         await call.answer(dob=failure)
         prompts.append(call.heard)
-        waits.append(call.phone.gather.timeout)
+        waits.append(call.phone.question.timeout)
     assert len(set(prompts)) == 3
     assert waits == sorted(set(waits))
     assert "Key the date" in call.heard
@@ -82,7 +82,7 @@ async def test_hold_on_waits_quietly(line):
     call = await line.at_offers()
     await call.answer(slot="hang on, let me get my calendar")
     assert call.heard == "Take your time."
-    assert call.phone.gather.timeout >= 20
+    assert call.phone.question.timeout >= 20
     await call.answer(slot="okay, Wednesday", confirm_booking="yes")
     assert line.starts() == [at(11, 16)]
 

@@ -49,7 +49,7 @@ async def test_the_client_covers_every_session_operation_within_the_contract(lin
 async def test_from_i_need_a_doctor_to_the_assignment(line, channel, digits, sent_by):
     line.doctorsa.require_agent_headers = True
     call = await at_code(line, channel)
-    assert (call.phone.gather.num_digits, code(line)[0]) == (digits, "0")
+    assert (call.phone.question.num_digits, code(line)[0]) == (digits, "0")
     await call.answer(code=" ".join(code(line)))
     await call.hang_up()
     booked = session(line)
@@ -261,7 +261,7 @@ async def test_there_is_time_to_look_for_the_code(line):
     call = await at_code(line)
     waited = 0
     while waited < 120:
-        waited += call.phone.gather.timeout
+        waited += call.phone.question.timeout
         await call.answer(code="")
         assert "still here" in call.heard
     await call.answer(code=" ".join(code(line)[:3]))

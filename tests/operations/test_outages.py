@@ -94,7 +94,7 @@ async def test_a_short_crash_drill_loses_and_doubles_nothing(postgres):
     counts, wrongs = await drill(postgres.new_database(), calls=100, seed=1)
     assert wrongs == []
     assert counts["writes done"] >= 20
-    blows = ("kills", "tables locked", "calls locked at the yes", "servers frozen", "upgrades")
+    blows = ("kills", "tables locked", "calls locked at the yes", "servers frozen", "upgrades", "sockets cut")
     assert [
         name for name in (*blows, "pairs of namesakes", "calls with a failed turn") if not counts[name]
     ] == []

@@ -44,7 +44,7 @@ export function phone(send, complain) {
   let keyTimer;
 
   function drawStatus() {
-    const state = !scene.connected ? "Not connected" : scene.ringing ? "Ringing the desk…" : scene.asking === "hold" ? "On hold" : "Listening";
+    const state = !scene.connected ? "Not connected" : scene.ringing ? "Ringing the desk…" : scene.speaking ? "Speaking. You can interrupt." : scene.asking === "hold" ? "On hold" : "Listening";
     const status = keys ? `Keying ${keys}. Press # when done.` : state;
     if ($("#status").textContent !== status) $("#status").textContent = status;
   }

@@ -88,5 +88,5 @@ def directory_choice(
         options=options,
         unlisted=unlisted,
         more=more,
-        listening=Listening(hints=hints),
+        listening=Listening(pause=2 if field is Field.REASON else 1, hints=hints),
     )

@@ -1,15 +1,19 @@
 """The browser's phone: one call at a time, through the Twilio emulator."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from typing import Literal
 
 from ivr.dialogue.replies import HOLD
 from ivr.sandbox.twilio import PhoneCall
+from ivr.sandbox.twilio.relay import WORDS_A_SECOND
 from ivr.sandbox.world import World
 from speech.values.phones import to_e164
 
 RINGING_SECONDS = 2
+SILENCE = "(silence)"
+WORDS_QUOTED = 4
 
 Speaker = Literal["line", "caller", "keys", "note"]
 
@@ -22,6 +26,12 @@ class Phone:
         self._world = world
         self._turn = asyncio.Lock()
         self._waiting: asyncio.Task[None] | None = None
+        self._speaking_since = 0.0
+
+    @property
+    def is_speaking(self) -> bool:
+        """Only a streamed call takes time over it."""
+        return bool(self.call and self.call.relay and self.call.relay.unplayed)
 
     @property
     def is_connected(self) -> bool:
@@ -34,7 +44,7 @@ class Phone:
 
     async def say(self, words: str) -> None:
         await self._answer(
-            "caller", words or "(silence)", lambda call: call.say(words) if words else call.stay_silent()
+            "caller", words or SILENCE, lambda call: call.say(words) if words else call.stay_silent()
         )
 
     async def press(self, keys: str) -> None:
@@ -50,8 +60,10 @@ class Phone:
         self, by: Speaker, shown: str, give: Callable[[PhoneCall], Awaitable[list[str]]]
     ) -> None:
         async def if_listening(call: PhoneCall) -> list[str]:
-            if call.gather is None:
+            if call.question is None:
                 return []
+            if self.is_speaking:
+                await self._break_in(call, is_silent=shown == SILENCE)
             self.transcript.append((by, shown))
             return await give(call)
 
@@ -63,14 +75,27 @@ class Phone:
             if call is None or call.ended:
                 return
             self._stop_waiting()
-            if spoken := await act(call):
+            shown, call.stops_listening_after = len(call.script), 0
+            await act(call)
+            if spoken := call.script[shown:]:
                 transcript.append(("line", " ".join(spoken)))
-            if call.dialing:
+            self._speaking_since = time.monotonic()
+            if call.relay and call.relay.unplayed:
+                self._after(call.relay.seconds_left, PhoneCall.listen_on)
+            elif call.dialing:
                 self._after(RINGING_SECONDS, self._desk)
-            elif call.gather and call.asking == HOLD:
-                self._after(call.gather.timeout, PhoneCall.stay_silent)
+            elif call.question and call.asking == HOLD:
+                self._after(call.question.timeout, PhoneCall.stay_silent)
             elif call.ended and spoken:
                 transcript.append(("note", "The call has ended."))
+
+    async def _break_in(self, call: PhoneCall, *, is_silent: bool) -> None:
+        words = round((time.monotonic() - self._speaking_since) * WORDS_A_SECOND)
+        heard = " ".join(await call.listen_on(None if is_silent else words)).split()
+        if self.is_speaking:
+            where = f"at “…{' '.join(heard[-WORDS_QUOTED:])}”" if heard else "as it began"
+            self.transcript.append(("note", f"You spoke over the line {where}."))
+        call.stops_listening_after = 0
 
     async def _desk(self, call: PhoneCall) -> list[str]:
         if not self.desk_answers:

@@ -21,13 +21,14 @@ class Switch(StrEnum):
     SLOT_TAKEN = auto()
     DESK_AWAY = auto()
     AFTER_HOURS = auto()
+    STREAMING = auto()
 
 
 class Stage:
     def __init__(self, world: World) -> None:
         self.phone = Phone(world)
         self._world = world
-        self._switches: set[Switch] = set()
+        self._switches = {Switch.STREAMING} if world.runtime.practice.streaming else set()
         self._usual = dict(world.practice)
         self._inbox: list[dict[str, object]] = []
         self._codes_shown = self._texts_shown = 0
@@ -42,8 +43,8 @@ class Stage:
         if Switch.SLOT_TAKEN in self._switches:
             faults.add("book", Fault.SLOT_TAKEN)
         self.phone.desk_answers = Switch.DESK_AWAY not in self._switches
-        if switch is Switch.AFTER_HOURS:
-            await self._set_hours()
+        if switch in (Switch.AFTER_HOURS, Switch.STREAMING):
+            await self._restart()
 
     async def text(self, words: str) -> str | None:
         """From the number that was last texted. Returns what stood in the way."""
@@ -65,12 +66,12 @@ class Stage:
         if due is None:
             return "No reminder is due. Book at least two days ahead, and say yes to the text."
         world.clock.advance(seconds=max(0, due - world.clock().timestamp()))
-        await self._set_hours()
+        await self._restart()
         return None
 
     async def scene(self) -> dict[str, Any]:
         world, call = self._world, self.phone.call
-        gather = call.gather if call else None
+        question = call.question if call else None
         return {
             "now": f"{world.clock().astimezone(world.runtime.practice.timezone):%a %b %d, %H:%M}",
             "practice": world.runtime.practice.name,
@@ -79,9 +80,10 @@ class Stage:
             "connected": self.phone.is_connected,
             "ringing": bool(call and call.dialing),
             "asking": call and call.asking,
-            "language": gather and gather.language,
-            "most_keys": gather and gather.num_digits,
-            "seconds_between_keys": gather and gather.timeout,
+            "speaking": self.phone.is_speaking,
+            "language": call and call.language,
+            "most_keys": question and question.num_digits,
+            "seconds_between_keys": question and question.timeout,
             "transcript": self.phone.transcript,
             "messages": self._collect_messages(),
             "calendar": [
@@ -121,12 +123,16 @@ class Stage:
         spent = set() if self._world.rsi.faults.is_planned(Fault.SLOT_TAKEN) else {Switch.SLOT_TAKEN}
         return self._switches - spent
 
-    async def _set_hours(self) -> None:
+    async def _restart(self) -> None:
         world = self._world
         closed = {
             "hours": "Mon-Fri 8am-5pm",
             "holidays": [world.clock().astimezone(world.runtime.practice.timezone).date()],
         }
-        others = {key: value for key, value in self._usual.items() if setting_name(key) not in closed}
-        world.practice = others | closed if Switch.AFTER_HOURS in self._switches else self._usual
+        changes = {
+            "streaming": Switch.STREAMING in self._switches,
+            **(closed if Switch.AFTER_HOURS in self._switches else {}),
+        }
+        others = {key: value for key, value in self._usual.items() if setting_name(key) not in changes}
+        world.practice = others | changes
         await world.restart()

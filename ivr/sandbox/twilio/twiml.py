@@ -16,6 +16,8 @@ _LANGUAGE = r"[a-z]{2,3}(-[A-Za-z]{4})?-([A-Z]{2}|\d{3})"
 _METHOD = r"GET|POST"
 _URL = r"\S+"
 _PHONE = r"\+[1-9]\d{6,14}"
+_INPUTS = r"none|dtmf|speech|any"
+_RELAY_VOICE = {"ttsProvider": r"Google|Amazon|ElevenLabs", "voice": r"[\w-]+"}
 
 # Each verb's attributes, with the pattern that a value must fit.
 _ATTRIBUTES: dict[str, dict[str, str]] = {
@@ -50,12 +52,28 @@ _ATTRIBUTES: dict[str, dict[str, str]] = {
         "timeout": _POSITIVE,
     },
     "Number": {"method": _METHOD, "sendDigits": r"[\d*#wW]+", "url": _URL},
+    "Connect": {"action": _URL, "method": _METHOD},
+    "ConversationRelay": {
+        "url": r"wss://\S+|ws://127\.0\.0\.1\S+",
+        "language": _LANGUAGE,
+        "dtmfDetection": _BOOLEAN,
+        "events": r"((speaker-events|tokens-played) ?)+",
+        "hints": _ANY,
+        "ignoreBackchannel": _BOOLEAN,
+        "interruptible": _INPUTS,
+        "reportInputDuringAgentSpeech": _INPUTS,
+        **_RELAY_VOICE,
+    },
+    "Language": {"code": _LANGUAGE, **_RELAY_VOICE},
+    "Parameter": {"name": _ANY, "value": _ANY},
     "Redirect": {"method": _METHOD},
     "Reject": {"reason": r"rejected|busy"},
     "Hangup": {},
 }
 _CHILDREN = {
-    "Response": {"Say", "Play", "Pause", "Gather", "Dial", "Redirect", "Reject", "Hangup"},
+    "Response": {"Say", "Play", "Pause", "Gather", "Dial", "Connect", "Redirect", "Reject", "Hangup"},
+    "Connect": {"ConversationRelay"},
+    "ConversationRelay": {"Language", "Parameter"},
     "Gather": {"Say", "Play", "Pause"},
     "Dial": {"Number"},
 }

@@ -1,0 +1,1 @@
+"""Streaming voice, by Twilio's ConversationRelay. Start with `floor.py`."""

@@ -47,11 +47,11 @@ def production_logging():
 
 @pytest.fixture(autouse=True)
 def holds_only_when_slowed(monkeypatch):
-    """A stalled machine must not add "One moment" to a call. Slowing a service restores the real wait."""
-    real_wait, delay = exchange.WAIT_BEFORE_HOLD_SECONDS, Faults.delay
+    """A stalled machine must not add "One moment" to a call. Slowing a service makes the wait short."""
+    delay = Faults.delay
 
     def slow_down(*arguments):
-        monkeypatch.setattr(exchange, "WAIT_BEFORE_HOLD_SECONDS", real_wait)
+        monkeypatch.setattr(exchange, "WAIT_BEFORE_HOLD_SECONDS", 0.4)
         delay(*arguments)
 
     monkeypatch.setattr(exchange, "WAIT_BEFORE_HOLD_SECONDS", 5)

@@ -54,6 +54,11 @@ class Caller:
     def everything_heard(self):
         return " ".join(text for speaker, text in self.phone.transcript if speaker == "line")
 
+    @property
+    def is_spoken_to_slowly(self):
+        relay = self.phone.relay
+        return "<prosody" in (relay.frames[-1]["token"] if relay else self.phone.exchanges[-1].body)
+
     def __repr__(self):
         return "\n".join(f"{speaker}: {text}" for speaker, text in self.phone.transcript)
 

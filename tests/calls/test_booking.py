@@ -211,6 +211,7 @@ async def test_a_plain_no_offers_other_times(line):
 
 
 @pytest.mark.parametrize(("confidence", "books"), [(0.3, False), (0, True), (None, True), (0.5, True)])
+@pytest.mark.only_by("gather")
 async def test_a_doubtful_yes_is_not_consent(line, confidence, books):
     call = await line.at_read_back()
     await call.say("yes", confidence=confidence)

@@ -195,13 +195,14 @@ async def test_a_failure_that_is_in_the_callers_message_makes_one_task(line):
 
 
 @pytest.mark.parametrize("fault", [Fault.DECLINED, Fault.SLOT_TAKEN])
+@pytest.mark.only_by("gather")
 async def test_a_caller_who_got_a_hold_in_place_of_the_failure_is_told_it_next(line, fault):
     """A webhook sent twice can reach a second worker while the first has saved only its hold."""
     call = await failed_booking(line, fault)
     switchboard, sid = line.runtime.switchboard, call.phone.sid
-    missed = await switchboard.handle(Input(sid, None, turn=-1))
+    missed = (await switchboard.handle(Input(sid, None, turn=-1))).reply
     hello = Heard(text="hello", at=line.clock(), locale=missed.locale)
-    again = await switchboard.handle(Input(sid, None, missed.turn, HOLD, hello))
+    again = (await switchboard.handle(Input(sid, None, missed.turn, HOLD, hello))).reply
     assert (again.statements or again.prompt)[0] == (missed.statements or missed.prompt)[0]
     await switchboard.end(sid)
     assert "was not done" in await about_the_booking(line)

@@ -106,15 +106,14 @@ confirm_register confirm_update confirm_text confirm_caller_id"""
 
 async def try_every_command(line, call):
     """Each from the same point, by putting the saved call back."""
-    key, gather, question = call.asking, call.phone.gather, call.phone.transcript[-1][1]
+    key, phone, question = call.asking, call.phone, call.phone.transcript[-1][1]
+    gather = phone.gather
     [saved] = await line.rows(select(calls.c.state, calls.c.version))
     commands = {
         "*": lambda: call.asking == key and call.heard.endswith(question),
         "could you say that again": lambda: call.asking == key and call.heard.endswith(question),
         "hold on": lambda: call.asking == key and call.heard == "Take your time.",
-        "speak more slowly please": lambda: (
-            call.asking == key and "<prosody" in call.phone.exchanges[-1].body
-        ),
+        "speak more slowly please": lambda: call.asking == key and call.is_spoken_to_slowly,
         "help": lambda: call.asking == key and "press 0" in call.heard,
         "are you a robot?": lambda: call.asking == key and "automated assistant" in call.heard,
         "what are your hours?": lambda: "Monday to Friday" in call.heard or key == "need",
@@ -134,7 +133,12 @@ async def try_every_command(line, call):
         assert holds(), f"{words!r} at {key}: {call.heard}"
         put_back = update(calls).values(state=saved.state, version=saved.version, ended_at=None)
         await line.runtime.database.change(put_back)
-        call.phone.gather, call.phone.ended, call.phone._dial = gather, False, None
+        phone.gather, phone.ended, phone._dial = gather, False, None
+        if gather is None:  # A socket knows what it last asked, so it takes a new one.
+            if phone.relay:
+                await phone.relay.socket.close()
+            phone.relay, phone.exchanges = None, []
+            await phone.start()
 
 
 @pytest.mark.parametrize("walk", WALKS)

@@ -59,6 +59,7 @@ async def test_the_emergency_number_follows_the_country(line):
 
 
 @pytest.mark.parametrize("words", ["yes, and I can't breathe", "my arm feels heavy and odd and my jaw aches"])
+@pytest.mark.only_by("gather")
 async def test_a_cry_for_help_that_arrives_after_the_hang_up_reaches_staff(line, words):
     call = await line.at_read_back()
     await call.say_as_the_line_drops(words)
@@ -100,6 +101,7 @@ async def test_an_answer_that_is_not_understood_never_ends_the_call(line, words)
     assert await line.concerns() == ["emergency"]
 
 
+@pytest.mark.only_by("gather")
 async def test_a_no_that_the_recogniser_doubts_is_asked_again(line):
     call = await line.call()
     await call.say("I have chest pain")
@@ -132,6 +134,7 @@ async def test_described_signs_get_the_number_before_the_question_and_after_a_no
 
 
 @pytest.mark.parametrize("keys", ["", "9"])
+@pytest.mark.only_by("gather")
 async def test_noise_cannot_cut_off_the_greetings_notice(line, keys):
     call = await line.call()
     if keys:

@@ -110,6 +110,7 @@ async def test_a_message_cut_off_by_a_hang_up_is_kept(line, said):
     )
 
 
+@pytest.mark.only_by("gather")
 async def test_words_that_arrive_after_the_hang_up_join_the_message(line):
     call = await ringing(line)
     await call.desk("busy")

@@ -8,6 +8,7 @@ async def configure(line, **keys):
     await line.restart()
 
 
+@pytest.mark.only_by("gather")
 async def test_the_greeting_voice_recogniser_and_any_sentence_can_be_changed(line):
     wording = {"en": {"ask": {"intent": "What can I do for you?"}}}
     await configure(

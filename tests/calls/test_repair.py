@@ -91,7 +91,7 @@ async def test_slower_lasts_for_the_call(line):
     call = await line.at_offers()
     await call.answer(slot="please speak more slowly")
     await call.answer(slot="Thursday")
-    assert "<prosody" in call.phone.exchanges[-1].body
+    assert call.is_spoken_to_slowly
 
 
 async def test_never_mind_drops_the_task(line):

@@ -86,6 +86,7 @@ async def test_a_hold_does_not_last_for_ever(line):
     assert call.dialing == DESK
 
 
+@pytest.mark.only_by("gather")
 async def test_a_yes_that_arrives_after_the_call_ended_books_nothing(line):
     call = await line.at_read_back()
     await call.say_as_the_line_drops("yes")

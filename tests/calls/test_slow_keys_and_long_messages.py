@@ -72,6 +72,7 @@ async def at_message(line):
 @pytest.mark.parametrize(
     ("more", "ending"), [("and it itches at night", "at night"), ("that's all", "and then")]
 )
+@pytest.mark.only_by("gather")
 async def test_a_message_that_is_cut_at_a_minute_can_be_carried_on(line, more, ending):
     call = await at_message(line)
     line.clock.advance(seconds=65)

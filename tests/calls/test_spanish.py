@@ -42,11 +42,14 @@ async def spanish(line):
         after_the_key = each.phone.transcript[each.phone.transcript.index(("caller", "9")) :]
         said = " ".join([*(text for speaker, text in after_the_key if speaker == "line"), *texts])
         assert set(re.findall(r"[^\W\d]+", said.lower())) & ONLY_ENGLISH == set()
-        for exchange in each.phone.exchanges[1:]:
+        for relay in each.phone.relays[1:]:
+            assert {frame["lang"] for frame in relay.frames if "lang" in frame} == {"es-US"}
+        for exchange in (sent for sent in each.phone.exchanges[1:] if "<Connect" not in sent.body):
             assert "Joanna" not in exchange.body or "/briefing" in exchange.url
             assert 'language="en-US"' not in exchange.body
 
 
+@pytest.mark.only_by("gather")
 async def test_the_greeting_offers_spanish_in_its_own_voice_and_can_be_talked_over(line):
     document = (await line.call()).phone.exchanges[0].body
     gather = document[document.index("<Gather") :]

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 
 from ivr.channels.relay.frames import Frame, Info, Interrupt, Key, Prompt
 from ivr.channels.relay.playback import Playback, Position
-from ivr.dialogue import Ask, Missed
+from ivr.dialogue import Ask, Listening, Missed
 from ivr.dialogue.replies import HOLD
 from ivr.dialogue.speaker import SECONDS_BETWEEN_HOLD_WORDS
 from speech.text.turns import is_acknowledgement, is_unfinished
@@ -72,6 +72,8 @@ class Floor:
     def speak(self, reply: Ask, now: float, first: int = 0) -> None:
         self._earlier = self.playback
         self.playback = Playback(reply, now, is_reported=self._reports_speakers, first=first)
+        if self._begun and self._begun.keys and self._keys_were_whole:
+            self._begun = None  # A key too many, as in "20", must not answer the next question.
         if self._begun and self.playback.sentences:
             self._begun.position = Position(0)
 
@@ -103,8 +105,7 @@ class Floor:
         """When `next_move` will have something, if no frame comes first."""
         listening, begun = self.playback.reply.listening, self._begun
         if begun and begun.keys:
-            is_whole = "#" in begun.keys or len(begun.keys) >= (listening.key_count or math.inf)
-            return begun.latest_at + (0 if is_whole else listening.wait)
+            return begun.latest_at + (0 if _is_whole(begun.keys, listening) else listening.wait)
         if begun:
             patience = max(
                 listening.pause - ORDINARY_PAUSE_SECONDS,
@@ -142,6 +143,10 @@ class Floor:
         self._last = Move(words, missed=move.follows.missed)
         return self._last
 
+    @property
+    def _keys_were_whole(self) -> bool:
+        return _is_whole(self._last.keys + "#" * self._last.pound, self._earlier.reply.listening)
+
     def _begin(self, now: float) -> _Begun:
         self._begun = self._begun or _Begun(self.playback.position(now), now)
         self._begun.latest_at = now
@@ -167,3 +172,7 @@ class Floor:
             not self._begun or self._caller_stopped > self._begun.latest_at + TRANSCRIBING_SECONDS
         )
         return max(moment, self._caller_stopped + TRANSCRIBING_SECONDS) if has_words_to_come else moment
+
+
+def _is_whole(keys: str, listening: Listening) -> bool:
+    return "#" in keys or len(keys) >= (listening.key_count or math.inf)

@@ -64,7 +64,13 @@ async def _answer(call, words):
     return SECONDS_TO_BEGIN_AN_ANSWER * bool(words) + set_by_us + TWILIOS_SECONDS + clock() - began
 
 
+async def warm_up():
+    """A worker's first booking also has the model read the practice's reasons."""
+    await booking(BOOKINGS["all at once"], streaming=False)
+
+
 async def main():
+    await warm_up()
     for name, answers in BOOKINGS.items():
         for channel in ("<Gather>", "relay"):
             seconds, holds = await booking(answers, streaming=channel == "relay")

@@ -39,7 +39,9 @@ class SignedForms:
         )
         url = self._public_url + path + (f"?{query}" if query else "")
         form = Form(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
-        if not self._validator.validate(url, form, request.headers.get("X-Twilio-Signature", "")):
+        # The validator searches a multi-dict afresh for each name, which costs more than the signature.
+        fields = once if len(once := dict(form)) == len(form.multi_items()) else form
+        if not self._validator.validate(url, fields, request.headers.get("X-Twilio-Signature", "")):
             advice = SHARED_KEY if "X-Twilio-Webhooks-Signature-Settings" in request.headers else MISMATCH
             log.warning("signature_refused", advice=advice)
             raise HTTPException(status.HTTP_403_FORBIDDEN)

@@ -84,9 +84,9 @@ class Database:
     ) -> Sequence[Row[*tuple[Any, ...]]]:
         return await self._in_thread(self._read, lambda connection: connection.execute(query, values).all())
 
-    async def change(self, statement: Executable) -> int:
+    async def change(self, statement: Executable, values: dict[str, object] | None = None) -> int:
         """Run one statement, and return how many rows it changed."""
-        return await self.transact(lambda connection: connection.execute(statement).rowcount)
+        return await self.transact(lambda connection: connection.execute(statement, values).rowcount)
 
     def snapshot(self) -> Connection:
         """A connection that sees one moment of the database, and holds up no writer."""

@@ -7,13 +7,18 @@ from uuid import uuid4
 
 import structlog
 from cryptography.exceptions import InvalidTag
-from sqlalchemy import ColumnElement, Connection, Row, and_, select, update
+from sqlalchemy import Connection, Row, and_, bindparam, select, update
 
 from ivr.storage.database import Database
 from ivr.storage.tables import jobs
 
 LEASE_SECONDS = 10
 UNREADABLE_RETRY_SECONDS = 3600
+
+# Building a statement costs more than running it.
+_IS_HELD = and_(jobs.c.id == bindparam("job"), jobs.c.owner == bindparam("claim"))
+_HOLDS = select(jobs.c.id).where(_IS_HELD).with_for_update()
+_UPDATE = update(jobs).where(_IS_HELD)
 
 log = structlog.get_logger()
 
@@ -72,7 +77,7 @@ class JobStore:
         return await self._database.transact(claim)
 
     def holds(self, connection: Connection, job: JobRow) -> bool:
-        return connection.execute(select(jobs.c.id).where(_held(job)).with_for_update()).first() is not None
+        return connection.execute(_HOLDS, _held(job)).first() is not None
 
     async def save_progress(self, job: JobRow, progress: bytes) -> bool:
         """False when another run has taken the job over."""
@@ -116,8 +121,8 @@ class JobStore:
         )
 
     async def _update(self, job: JobRow, **values: object) -> bool:
-        return await self._database.change(update(jobs).where(_held(job)).values(values)) == 1
+        return await self._database.change(_UPDATE, _held(job) | values) == 1
 
 
-def _held(job: JobRow) -> ColumnElement[bool]:
-    return and_(jobs.c.id == job.id, jobs.c.owner == job.claim)
+def _held(job: JobRow) -> dict[str, object]:
+    return {"job": job.id, "claim": job.claim}

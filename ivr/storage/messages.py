@@ -46,7 +46,7 @@ class MessageStore:
             "to_hash": self._vault.hash(to),
             "created_at": self._database.now(),
         }
-        return await self._database.change(self._database.insert_new(messages).values(row)) == 1
+        return await self._database.change(self._database.insert_new(messages), row) == 1
 
     async def remove(self, message_id: str) -> None:
         await self._database.change(delete(messages).where(messages.c.id == message_id))
@@ -96,7 +96,7 @@ class MessageStore:
             "call_id": call_id,
             "given_at": self._database.now(),
         }
-        await self._database.change(self._database.insert_new(consents).values(row))
+        await self._database.change(self._database.insert_new(consents), row)
 
     async def has_consent(self, number: str, patient: str) -> bool:
         theirs = (

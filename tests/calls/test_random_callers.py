@@ -55,7 +55,7 @@ STRAYING = (
 OPERATIONS = (*READ_BACKS, "match", "list_appointments", "get_slot", "search_slots", "get_appointment")
 FAULTS = [fault for fault in Fault if fault is not Fault.BAD_CURSOR]
 AN_ID = re.compile(r"\b[a-z]{3}_\w{8}|[0-9a-f]{20}|MRN|\d{4}-\d\d-\d\d|https?:")
-ON_RECORD = ("Robert", "March 5th", "March 10th at 11", "5 de marzo", "10 de marzo a las 11")
+ON_RECORD = ("Robert", "March 5th at 9 ", "March 10th at 11", "5 de marzo a las 9 ", "10 de marzo a las 11")
 
 
 async def play(folder, random):

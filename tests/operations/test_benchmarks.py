@@ -1,4 +1,4 @@
-from benchmarks import large_practice, understanding
+from benchmarks import large_practice, length, understanding
 
 
 async def test_a_large_practice_makes_its_first_offers_within_the_budget_of_requests():
@@ -9,3 +9,9 @@ async def test_a_large_practice_makes_its_first_offers_within_the_budget_of_requ
 def test_understanding_can_be_timed(capsys):
     understanding.main([], count=20)
     assert "20 utterances" in capsys.readouterr().out
+
+
+async def test_a_streamed_booking_takes_at_most_75_seconds(monkeypatch):
+    monkeypatch.setattr(length, "RSI_SECONDS", 0.05)
+    seconds, _ = await length.booking(length.BOOKINGS["one fact an answer"], streaming=True)
+    assert 45 < seconds <= 75

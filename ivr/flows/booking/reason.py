@@ -112,7 +112,12 @@ def choose_reason(call: Call, question: ReasonChoice, proposal: Proposal, *, car
         to_desk(call, None if ground is Ground.REASON_AGES else "desk_books_that", cause=Cause.PRACTICE_RULE)
     if reason.name != carried:
         call.keep(REASON, reason.name)
-        with suppress(Failed):
-            if call.fetch(NeedsInsurance(procedure_id=reason.id)):
-                call.say_once(Scope.TASK, "needs_insurance", reason=reason.name)
+        call.prepare(NeedsInsurance(procedure_id=reason.id))
     return reason
+
+
+def mention_insurance(call: Call, reason: Entry) -> None:
+    """With the offers, so that the search need not wait for it."""
+    with suppress(Failed):
+        if call.fetch(NeedsInsurance(procedure_id=reason.id)):
+            call.say_once(Scope.TASK, "needs_insurance", reason=reason.name)

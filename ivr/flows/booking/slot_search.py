@@ -7,6 +7,7 @@ from ivr.dialogue import Browse, Note, Option, Scope, Value, YesNo
 from ivr.flows.booking.back_to_back import calendars_beside, companions_visit, offer_back_to_back
 from ivr.flows.booking.offers import BY_KEY, STEERING, VIDEO_KEY, SlotChoice
 from ivr.flows.booking.other_care import nothing_open
+from ivr.flows.booking.reason import mention_insurance
 from ivr.flows.booking.visit import Visit
 from ivr.flows.booking.wishes import When, said_back
 from ivr.flows.line import PLACE, Call
@@ -55,6 +56,8 @@ class SlotSearch:
             if not offers.slots:
                 self._keep_looking(offers) if offers.cut_short else self._start_again()
                 continue
+            if not self._visit.is_reason_carried:
+                mention_insurance(self._call, self._visit.reason)
             answer = self._offer(offers)
             if isinstance(answer, Slot):
                 self._call.keep(LAST_OFFERED, answer.wall_time)

@@ -114,14 +114,14 @@ class _Search:
     async def _look(self, look: Look, during: Round) -> list[Slot]:
         if look in self._seen:
             return [slot for slot in self._seen[look] if self._suits(slot, during)]
-        wanted, slots = self._wanted, list[Slot]()
+        wanted, slots, suiting = self._wanted, list[Slot](), list[Slot]()
         pages = self._client.slots(
             *look.calendar, wanted.visit_type_id, wanted.procedure_id, look.first, look.last
         )
         async with self._turns, aclosing(pages):
             async for page, has_more in pages:
                 slots += page
-                suiting = [slot for slot in slots if self._suits(slot, during)]
+                suiting += [slot for slot in page if self._suits(slot, during)]
                 # RSI promises no order, so later pages can be left only where it has kept to one.
                 is_in_order = slots == sorted(slots, key=lambda slot: slot.start)
                 if has_more and is_in_order and len(suiting) >= offers.OFFERS:
@@ -131,7 +131,7 @@ class _Search:
                     return suiting
                 self._requests_left = max(0, self._requests_left - has_more)
         self._seen[look] = slots
-        return [slot for slot in slots if self._suits(slot, during)]
+        return suiting
 
     def _suits(self, slot: Slot, during: Round) -> bool:
         wish, provider = self._wanted.wish, self._providers.get(slot.provider_id)

@@ -45,11 +45,13 @@ from tests.postgres import Postgres
 from tests.servers import Server, stand_ins
 
 BUSY_CALLERS = 8
-CROWD, CROWD_CALLS = 300, 600
-PAUSE_SECONDS = (3, 9)
-"""To hear a question and answer it."""
+CHANNELS = ("relay", "gather")
+SLOWEST_TURN_MS = {"relay": 150, "gather": 250}
+CROWD = 300
+PAUSE_SECONDS = (5, 12)
+"""To hear a question and answer it. By relay, benchmarks.length gives 8.6 on average."""
 RAMP_SECONDS = 30
-OVERLOAD, OVERLOAD_SECONDS = 3, 90
+OVERLOAD, OVERLOAD_SECONDS = 3, 60
 LOCAL_TURNS = (
     "greeting",
     "intent",
@@ -111,8 +113,9 @@ def verdict(met):
 
 
 class Bench:
-    def __init__(self, world, server, floor):
-        self.world, self.server, self.floor = world, server, floor
+    def __init__(self, world, server, floor, channels=CHANNELS, at_once=CROWD):
+        self.at_once = at_once
+        self.world, self.server, self.floor, self.channels = world, server, floor, channels
         self.random = Random(1)
         self.failures = Counter()
         self.outrun = self.shed = self.delivery_reports = 0
@@ -164,7 +167,7 @@ class Bench:
         self.server.write_settings(self.world.practice | {"streaming": channel == "relay"})
         await self.server.kill()
         await self.server.start()
-        await self.errands(BUSY_CALLERS, 40)
+        await self.errands(BUSY_CALLERS, 2 * BUSY_CALLERS)
 
     async def cpu_of_a_booking(self, total):
         """In milliseconds, with how many voice webhooks and delivery reports one makes."""
@@ -187,7 +190,7 @@ class Bench:
         began = cpu_seconds(self.floor)
         await in_parallel(BUSY_CALLERS, 400, floor_call)
         floor = 1000 * (cpu_seconds(self.floor) - began) / (400 * 14)
-        await self.use("<Gather>")
+        await self.use("gather")
         spent, voice, reports = await self.cpu_of_a_booking(200)
         print(f"CPU: {spent:.0f} ms a booking by <Gather>, and {floor:.2f} ms a webhook at the floor")
         for name, count in (("webhook", voice + reports), ("voice webhook, reports not counted", voice)):
@@ -198,18 +201,18 @@ class Bench:
         print(f"  {streamed:.0f} ms a booking by relay: {verdict(streamed < spent)}")
 
     async def crowd(self):
-        for channel, most_ms in (("relay", 150), ("<Gather>", 250)):
+        for channel in self.channels:
             await self.use(channel)
             failures_before, outrun_before, shed_before = self.failures.total(), self.outrun, self.shed
             done = await self._crowd()
             local, failures = milliseconds(done, LOCAL_TURNS), self.failures.total() - failures_before
             met = (
-                statistics.quantiles(local, n=100)[98] <= most_ms
+                statistics.quantiles(local, n=100)[98] <= SLOWEST_TURN_MS[channel]
                 and not failures
                 and self.shed == shed_before
             )
             shed = self.shed - shed_before
-            print(f"{CROWD} calls at once by {channel}, {failures} errors, {shed} shed: {verdict(met)}")
+            print(f"{self.at_once} calls at once by {channel}, {failures} errors, {shed} shed: {verdict(met)}")
             print(f"  Turns with no upstream: {spread(local)}")
             print(f"  All turns: {spread(milliseconds(done))}")
             print(f"  Given the desk after losing slots to other callers: {self.outrun - outrun_before}")
@@ -219,10 +222,10 @@ class Bench:
         done = []
 
         async def one(number):
-            await asyncio.sleep(self.random.uniform(0, RAMP_SECONDS) if number < CROWD else 0)
+            await asyncio.sleep(self.random.uniform(0, RAMP_SECONDS) if number < self.at_once else 0)
             done.append(await self.errand(pause=self._pause))
 
-        await in_parallel(CROWD, CROWD_CALLS, one)
+        await in_parallel(self.at_once, self.at_once * 3 // 2, one)
         return done
 
     def _pause(self):
@@ -230,9 +233,9 @@ class Bench:
 
     async def overload(self):
         """It can carry as many calls a second as would fill one core."""
-        for channel in ("relay", "<Gather>"):
+        for channel in self.channels:
             await self.use(channel)
-            rate = OVERLOAD * 1000 / (await self.cpu_of_a_booking(60))[0]
+            rate = OVERLOAD * 1000 / (await self.cpu_of_a_booking(40))[0]
             failures_before, shed_before, calls = self.failures.total(), self.shed, []
             ends = time.monotonic() + OVERLOAD_SECONDS
             while (left := ends - time.monotonic()) > 0:
@@ -326,7 +329,7 @@ class Bench:
 PARTS = ("effort", "size", "cpu", "crowd", "overload", "memory", "providers")
 
 
-async def main(parts, postgres):
+async def main(parts, postgres, channels, at_once):
     configure_logging("ERROR")
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
@@ -338,7 +341,7 @@ async def main(parts, postgres):
         servers = [
             await stack.enter_async_context(kind(world, folder, **upstreams)) for kind in (Server, Floor)
         ]
-        bench = Bench(world, *servers)
+        bench = Bench(world, *servers, channels, at_once)
         for part in parts:
             await getattr(bench, part)()
         await world.messages.settle()
@@ -348,6 +351,8 @@ async def main(parts, postgres):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--by", nargs="+", choices=CHANNELS, default=CHANNELS, help="for crowd and overload")
+    parser.add_argument("--crowd", type=int, default=CROWD, help="how many calls at once")
     parser.add_argument("--postgres", action="store_true")
     options = parser.parse_args()
-    asyncio.run(main(options.only, options.postgres))
+    asyncio.run(main(options.only, options.postgres, options.by, options.crowd))

@@ -26,6 +26,7 @@ from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.connection import Connection, Credentials
 from ivr.services.rsi.directory import DirectoryCache
 from ivr.services.staff.inbox import about_stored
+from ivr.services.transport import LeanTransport
 from ivr.storage.call_index import CallIndex
 from ivr.storage.calls import CallStore
 from ivr.storage.daily_counts import DailyCounts
@@ -58,7 +59,9 @@ class Runtime:
         self.settings = settings
         self.clock = clock
         meaning = Meaning.load(settings.ivr_model_dir, practice.examples, practice.languages)
-        self._http = httpx.AsyncClient(transport=transport, timeout=UPSTREAM_TIMEOUT)
+        # As a mount it leaves in force any proxy that the environment names.
+        mounts = None if transport else {"": LeanTransport()}
+        self._http = httpx.AsyncClient(transport=transport, mounts=mounts, timeout=UPSTREAM_TIMEOUT)
         self._jobs_polled_at = -math.inf
         self.database = database = settings.database(clock)
         self.directory = None

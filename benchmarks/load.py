@@ -212,7 +212,9 @@ class Bench:
                 and self.shed == shed_before
             )
             shed = self.shed - shed_before
-            print(f"{self.at_once} calls at once by {channel}, {failures} errors, {shed} shed: {verdict(met)}")
+            print(
+                f"{self.at_once} calls at once by {channel}, {failures} errors, {shed} shed: {verdict(met)}"
+            )
             print(f"  Turns with no upstream: {spread(local)}")
             print(f"  All turns: {spread(milliseconds(done))}")
             print(f"  Given the desk after losing slots to other callers: {self.outrun - outrun_before}")

@@ -33,6 +33,8 @@ class Wanted(Enum):
     TOPIC = auto()
     EMERGENCY = auto()
     """Whether this is one."""
+    ATTENDANCE = auto()
+    """Whether they are coming, in a reply to a reminder that may also ask for anything else."""
     SYMPTOM = auto()
     """Whether the patient has the one that was asked about."""
 
@@ -51,3 +53,4 @@ class Context:
     """What the practice calls its providers, places and reasons."""
     digits_so_far: str = ""
     date_so_far: DateParts | None = None
+    is_written: bool = False

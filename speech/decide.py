@@ -6,10 +6,10 @@ from dataclasses import replace
 from speech.context import Context, Wanted
 from speech.dictation import with_values
 from speech.grounding import read_marks
-from speech.guards import consent, danger
+from speech.guards import consent, contact, danger
 from speech.guards.access import asks_for_person, language_asked_for
 from speech.guards.danger import Alarm, Danger
-from speech.guards.texts import names_texts_to_stop
+from speech.guards.texts import names_texts_to_stop, will_attend, will_not_attend
 from speech.interpretation import QUESTIONS, Addition, Assent, Interpretation
 from speech.labels import REQUESTS, Act, Asked, Field, Intent
 from speech.lessons import Lessons
@@ -17,8 +17,10 @@ from speech.locale import Locale
 from speech.matching.choices import match_names
 from speech.matching.meaning import Meaning
 from speech.matching.meaning.examples import NO_REQUEST
+from speech.matching.meaning.texts import cannot_come
 from speech.taggers import Tagger, Tagging
 from speech.text.clauses import before_addition, cuts
+from speech.text.shorthand import written_out
 
 POSSIBLE, LIKELY, SURE = 0.15, 0.5, 0.7
 POSSIBLE_DANGER, CERTAIN_DANGER = 0.1, 0.999
@@ -30,6 +32,8 @@ TOO_CLOSE_TO_CALL = 0.05
 DANGERS = {Danger.EMERGENCY: Act.EMERGENCY, Danger.SELF_HARM: Act.SELF_HARM}
 OPENINGS = (Asked.OPEN, Asked.MORE)
 YES_OR_NO = (Asked.READBACK, Asked.YESNO, Asked.SEEN)
+VERBATIM = (Asked.NAME, Asked.SPELL, Asked.EMAIL, Asked.DIGITS, Asked.PLACE, Asked.REASON)
+"""What is typed at these may be anyone's name for anything, so it is not taken for shorthand."""
 IDENTITY = (Field.FIRST, Field.LAST, Field.BORN, Field.DIGITS)
 CHOOSING = (Act.ANY, Act.SOONEST, Act.MORE, Act.NONE)
 EXPECTED = {
@@ -63,21 +67,44 @@ class Interpreter:
     def interpret(self, text: str, context: Context) -> Interpretation:
         language = self._language(text, context)
         context = replace(context, locale=language or context.locale)
+        if context.is_written and context.asked not in VERBATIM:
+            text = written_out(text, context.locale)
         tagging = self._tagger.tag(text, context.asked)
         whole = self._lessons.applied(self._read(text, tagging, context), text, context)
+        if context.wanted is Wanted.ATTENDANCE and self._is_not_coming(text, context):
+            whole = replace(
+                whole, acts=(*(act for act in whole.acts if act not in (Act.YES, Act.HEDGE)), Act.NO)
+            )
         return replace(
             self._in_two(text, whole, context) or whole,
-            assent=_assent(text, whole, context),
+            assent=Assent.CONSENT if self._is_coming(text, context) else _assent(text, whole, context),
             alarm=self._alarm(text, tagging, context.locale, context.wanted),
             in_danger=_in_danger(text, whole, context),
             cannot_wait=danger.cannot_wait(text, context.locale),
             stops_texts=names_texts_to_stop(text, context.locale),
+            stops_calls=contact.names_calls_to_stop(text, context.locale),
+            prefers_text=contact.asks_to_go_on_by_text(text, context.locale),
+            waitlist=contact.wish_about_waitlist(text, context.locale),
             language=language,
         )
 
     def alarm(self, text: str, locale: Locale) -> Alarm | None:
         """In words that answer no question, such as a text message."""
         return self._alarm(text, self._tagger.tag(text, Asked.OPEN), locale)
+
+    def _is_coming(self, text: str, context: Context) -> bool:
+        """In any of the practice's languages, since the phone may be shared."""
+        is_asked = context.wanted is Wanted.ATTENDANCE and "?" not in text
+        return is_asked and any(
+            will_attend(text, each) or consent.gives_consent(text, each, "confirm", context.stated)
+            for each in (context.locale, *self._locales)
+        )
+
+    def _is_not_coming(self, text: str, context: Context) -> bool:
+        by_rule = any(will_not_attend(text, each) for each in (context.locale, *self._locales))
+        return by_rule or (
+            not self._is_coming(text, context) and cannot_come(self._meaning, text, context.locale)
+        )
 
     def _read(self, text: str, tagging: Tagging, context: Context) -> Interpretation:
         meant = read_marks(text, tagging, _acts(text, tagging, context), context)
@@ -171,7 +198,9 @@ def _assent(text: str, meant: Interpretation, context: Context) -> Assent:
     if meant.does(Act.GOODBYE) and not consent.opens_with_yes(text, locale):
         return Assent.NONE
     if context.asked in YES_OR_NO and consent.gives_consent(text, locale, context.doing, context.stated):
-        return Assent.CONSENT
+        # In writing, "ok" as often means "seen".
+        is_doubtful = context.is_written and context.doing == "cancel" and consent.only_nods(text, locale)
+        return Assent.LIKELY if is_doubtful else Assent.CONSENT
     if not meant.does(Act.YES) or meant.does(Act.NO, Act.HEDGE):
         return Assent.NONE
     is_plain = consent.opens_with_yes(text, locale) and not consent.has_reservation(text, locale)

@@ -36,6 +36,8 @@ def describe(meant: Interpretation) -> Iterator[str]:
         yield f"{'' if meant.alarm.sure else 'possible '}{meant.alarm.danger.replace('_', '-')}"
     if meant.language:
         yield f"changes to {meant.language}"
+    if meant.waitlist is not None:
+        yield f"{'joins' if meant.waitlist else 'leaves'} the waitlist"
     for act in meant.acts:
         yield ACTS.get(act) or act.replace("ask_", "asks about ").replace("_", " ")
     for said in meant.times:

@@ -12,7 +12,7 @@ from speech.context import Context, Wanted
 from speech.interpretation import QUESTIONS, Given, Interpretation
 from speech.labels import STEERING, Act, Asked, Field, Role
 from speech.locale import Locale
-from speech.text.words import plain
+from speech.text.words import fold, plain
 from speech.values import addresses, codes, people, places
 from speech.values.birthdates import read_birth_date
 from speech.values.date_layouts import DateParts
@@ -24,6 +24,7 @@ from speech.values.spelling import read_spelling
 
 MOST_GARBLED_LETTERS = 2
 LONGEST_CHUNK = 3
+LONGEST_TYPED_NAME = 2
 # Elsewhere a name is more likely a provider's.
 NAMES_ARE_VOLUNTEERED = (Asked.OPEN, Asked.MORE, Asked.SEEN, Asked.BORN, Asked.DIGITS)
 
@@ -76,7 +77,7 @@ def _asked_for(meant: Interpretation, text: str, context: Context) -> Interpreta
         case Wanted.NAME:
             return _with_name(meant, read_only_name(text, locale) or _name(meant, read_name(text, locale)))
         case Wanted.SPELLING:
-            return meant.giving(spelling=_spelling(meant, text, locale))
+            return meant.giving(spelling=_typed(text, context) or _spelling(meant, text, locale))
         case Wanted.BIRTH_DATE:
             times = meant.times if meant.pieces(Field.BORN) else ()
             return replace(meant, times=times, unexplained=()).giving(born=_birth_date(meant, text, context))
@@ -183,3 +184,12 @@ def _birth_date(meant: Interpretation, text: str, context: Context) -> tuple[dat
     tries = (" ".join(pieces), text, " ".join([*pieces[1:], *pieces[:1]]))
     readings = [read_birth_date(words, context.locale, context.today, context.date_so_far) for words in tries]
     return next((reading for reading in readings if isinstance(reading, tuple)), readings[1])
+
+
+def _typed(text: str, context: Context) -> str | None:
+    """A name that is typed is already spelled."""
+    words = fold(text).strip(" .!").upper().split()
+    is_name = 0 < len(words) <= LONGEST_TYPED_NAME and all(
+        len(word) > 1 and plain(word).replace(" ", "").isalpha() for word in words
+    )
+    return " ".join(words) if context.is_written and is_name else None

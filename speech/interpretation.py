@@ -128,6 +128,10 @@ class Interpretation:
     """The answer to a question about an emergency or a symptom."""
     cannot_wait: bool = False
     stops_texts: bool = False
+    stops_calls: bool = False
+    prefers_text: bool = False
+    waitlist: bool | None = None
+    """True to join it, and False to leave."""
     language: Locale | None = None
     """The one to change to."""
 

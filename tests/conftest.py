@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -82,6 +83,7 @@ def carried_by():
 async def line(request, tmp_path, database_url, carried_by):
     line = Line(tmp_path, START)
     line.practice["streaming"] = carried_by == "relay"
+    line.by_text = carried_by == "text"
     line.habits = Habits.at_random(Random(request.node.name))
     line.settings["database_url"] = database_url
     async with line.running():
@@ -106,5 +108,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         is_by_name = not BY_NAME_ON_POSTGRES.isdisjoint((item.path.parent.name, item.path.stem))
         is_chosen = not is_by_name or {item.path.stem, item.originalname} & ON_POSTGRES
-        if is_chosen and "database_url" in item.fixturenames and "[relay" not in item.name:
+        if is_chosen and "database_url" in item.fixturenames and not re.search(r"\[(relay|text)", item.name):
             item.add_marker("database")

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from ivr.sandbox.world import LINE_NUMBER, World
 from ivr.services.staff.operations import TellStaff
 from ivr.storage.tasks import TaskStore
+from tests.texting import Texter
 
 CHICAGO = ZoneInfo("America/Chicago")
 START = datetime(2026, 3, 3, 9, tzinfo=CHICAGO)  # A Tuesday; the clocks change on Sunday the 8th.
@@ -98,12 +99,25 @@ class Caller:
 
 
 class Line(World):
+    by_text = False
+
     async def call(
         self, caller=KATHERINE_PHONE, send_twice=None, forwarded_from="", sid=None, called=LINE_NUMBER
     ):
+        if self.by_text:
+            return self.texter(caller)
         call = Caller(self.phone_call(caller, forwarded_from, sid, called))
         call.phone.send_twice = send_twice
         call.heard = " ".join(await call.phone.start())
+        return call
+
+    def texter(self, number=KATHERINE_PHONE):
+        return Texter(self, number)
+
+    async def pick_up(self, answered_by="human"):
+        """The last call that the line placed."""
+        call = Caller(self.ringing(placed := self.messages.placed[-1]))
+        call.heard = " ".join(await call.phone.start(placed.fields(answered_by)))
         return call
 
     async def verified(self, intent, **options):

@@ -19,6 +19,8 @@ from ivr.observe.metrics import LOST_SOCKETS, SHED_CALLS
 from ivr.runtime.assembly import Runtime
 from ivr.runtime.rescue import FAILED, TOO_BUSY
 from ivr.runtime.switchboard import Input, Standing
+from ivr.services.reminders.operations import ReminderCall
+from ivr.storage.messages import MessageStore
 from speech.text.words import LONGEST_UTTERANCE
 from speech.values.phones import to_e164
 
@@ -45,6 +47,7 @@ class VoiceRoutes:
         self._rescue = self._turns.rescue
         self.router = APIRouter(prefix="/voice")
         self.router.post("")(self._incoming)
+        self.router.post("/reminder")(self._reminder)
         self.router.post("/answer")(self._answer)
         self.router.websocket("/relay")(self._relay)
         self.router.post("/relayed")(self._relayed)
@@ -73,6 +76,29 @@ class VoiceRoutes:
             )
 
         return await self._safely(request, form, begin)
+
+    async def _reminder(self, request: Request) -> Response:
+        """A call that the line placed has been picked up. A machine gets only our name and number."""
+        form = await self._read(request)
+        locale = self._runtime.practice.locale
+
+        async def begin() -> Response | None:
+            nonlocal locale
+            placed = await MessageStore(self._runtime.database).find(request.query_params.get("placed", ""))
+            if placed is None:
+                return None
+            reminder = ReminderCall.model_validate_json(placed.details).reminder
+            locale, is_person = reminder.locale, form.get("AnsweredBy", "unknown") in ("human", "unknown")
+            return (
+                await self._turn(Input(form["CallSid"], reminder.number, reminder=reminder))
+                if is_person
+                else None
+            )
+
+        response = await self._turns.safely(form.get("CallSid", ""), begin)
+        return response or self._twiml.reply(
+            self._rescue.please_call(locale, self._transfers.line_number), action=""
+        )
 
     async def _answer(self, request: Request) -> Response:
         form = await self._read(request)
@@ -180,7 +206,8 @@ class VoiceRoutes:
         return await self._after_last_resort(await self._read(request), TOO_BUSY)
 
     async def _after_last_resort(self, form: Form, why: str) -> Response:
-        call_id, caller = form.get("CallSid", ""), self._number(form, "From")
+        is_ours = form.get("Direction", "").startswith("outbound")
+        call_id, caller = form.get("CallSid", ""), self._number(form, "To" if is_ours else "From")
         return self._twiml.reply(
             await self._rescue.after_dial(call_id, caller, _answered(form), why), action=""
         )

@@ -19,6 +19,7 @@ from ivr.config.written import (
     Dialable,
     Duration,
     Hours,
+    Interval,
     Many,
     Moment,
     Phone,
@@ -62,6 +63,8 @@ class Limits(Section):
     minutes_a_call: int = Field(default=45, ge=1)
     calls_a_day: int = Field(default=100, ge=1)
     texts_a_day: int = Field(default=30, ge=1)
+    texts_an_hour: int = Field(default=60, ge=1)
+    waitlist_requests: int = Field(default=240, ge=3)
     text_countries: Many[Country] = TEXT_COUNTRIES
 
 
@@ -122,7 +125,11 @@ class Practice(Section):
 
     languages: Many[Language] = Field(default=("en", "es"), min_length=1)
     reminders: Many[Duration] = (timedelta(days=1),)
+    reminder_calls: bool = False
     quiet_hours: TimeRange = (time(21), time(8))
+    text_conversations: bool = True
+    waitlist_check: Interval = timedelta(minutes=5)
+    waitlist_hold: Duration = timedelta(minutes=30)
 
     greeting: str | None = None
     voice: Annotated[str, AfterValidator(_voice)] | None = None
@@ -173,6 +180,10 @@ class Practice(Section):
         """What to say before cancelling a visit that starts then, if anything."""
         rule = self.late_cancellation
         return self.must_say(rule.say, locale) if rule and start - now < rule.within else ""
+
+    def offer_ends(self, now: datetime, start: datetime) -> datetime:
+        """Of an opening that starts then."""
+        return min(now + self.waitlist_hold, start - self.minimum_notice).astimezone(self.timezone)
 
     def reason(self, name: str) -> ReasonRules:
         return self._reasons.get(plain(name), ANY_REASON)

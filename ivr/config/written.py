@@ -24,6 +24,7 @@ OLDEST = 130
 UNITS = {
     "mo": timedelta(days=365 / 12),
     "m": timedelta(minutes=1),
+    "s": timedelta(seconds=1),
     "h": timedelta(hours=1),
     "d": timedelta(days=1),
     "w": timedelta(weeks=1),
@@ -102,13 +103,21 @@ def _moment(written: object) -> datetime:
 
 
 def _duration(written: object) -> timedelta:
-    units = r"mo(?:nths?|s)?|m(?:in\w*)?|[hdwy]\w*"
+    units = r"mo(?:nths?|s)?|m(?:in\w*)?|[shdwy]\w*"
     if found := re.fullmatch(rf"(\d+(?:\.\d+)?) ?({units})", str(written).strip().lower()):
         unit = next(unit for start, unit in UNITS.items() if found[2].startswith(start))
         if float(found[1]) > OLDEST * UNITS["y"] / unit:
             raise ValueError(f"keep it under {OLDEST} years")
         return float(found[1]) * unit
     raise ValueError('write a number and a unit, such as "2 hours" or "1 day"')
+
+
+def _interval(written: object) -> timedelta | None:
+    if str(written).strip().lower() in ("off", "false", "never", "no"):
+        return None
+    if (interval := _duration(written)) < UNITS["s"]:
+        raise ValueError('write one second or more, or "off"')
+    return interval
 
 
 def _time_range(written: object) -> tuple[time, time]:
@@ -155,6 +164,8 @@ Days = Annotated[tuple[date, ...], BeforeValidator(_days)]
 Moment = Annotated[datetime, BeforeValidator(_moment)]
 """On the wall clock. A day alone is the end of that day."""
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
+Interval = Annotated[timedelta | None, BeforeValidator(_interval)]
+"""None is off."""
 TimeRange = Annotated[tuple[time, time], BeforeValidator(_time_range)]
 AgeRange = Annotated[tuple[int, int], BeforeValidator(_ages)]
 Words = Annotated[str, AfterValidator(plain)]

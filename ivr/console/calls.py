@@ -3,6 +3,7 @@
 import math
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import suppress
+from uuid import uuid4
 
 from cryptography.exceptions import InvalidTag
 from fastapi import Response, status
@@ -20,10 +21,12 @@ from ivr.runtime.assembly import Runtime
 from ivr.runtime.filing import kind_term, read, term
 from ivr.runtime.saved import Said
 from ivr.storage.history import History, PastCall, Search
+from ivr.storage.messages import MessageStore, NumberFact
 from ivr.storage.tasks import TaskStore
 
 CALLS_A_PAGE = 50
 LONGEST_SEARCH = 100
+LONGEST_REPLY = 1200
 INDEXED_FOR_A_SEARCH = 100
 SEARCH = "console search"
 FILTERS = ("outcome", "site", "day", "until", "figure")
@@ -34,6 +37,7 @@ class Conversation(BaseModel):
 
     caller: str | None = None
     transcript: list[Said] = []
+    staff: str | None = None
 
 
 class CallPages:
@@ -43,6 +47,7 @@ class CallPages:
         self._vault = runtime.database.vault
         self._history = History(runtime.database)
         self._tasks = TaskStore(runtime.database)
+        self._messages = MessageStore(runtime.database)
         self._cards = Cards(runtime.database)
 
     async def search(self, visit: Visit) -> Response:
@@ -76,7 +81,7 @@ class CallPages:
             problem=problem,
         )
 
-    async def one(self, visit: Visit) -> Response:
+    async def one(self, visit: Visit, problem: str | None = None) -> Response:
         call_id = visit.request.path_params["call_id"]
         call = await self._history.call(call_id) if call_id.isprintable() else None
         if call is None:
@@ -91,7 +96,34 @@ class CallPages:
             conversation=read(call) or _conversation(call),
             doings=doings(await self._history.work(call.id), await self._history.texts(call.id)),
             cards=await self._cards.of(tasks, await self._cards.queue(), visit.staff),
+            problem=problem,
+            draft=visit.form.get("words", ""),
+            token=uuid4().hex,
         )
+
+    async def reply(self, visit: Visit) -> Response:
+        """By text, which takes the conversation over from the line; or hand it back."""
+        call_id, words = visit.request.path_params["call_id"], visit.form.get("words", "").strip()
+        call = await self._history.call(call_id) if call_id.isprintable() else None
+        saved = read(call) if call and call.by_text else None
+        if not (saved and saved.caller):
+            return await self.one(visit, "Only a conversation by text can be answered here.")
+        if visit.form.get("action") == "hand_back":
+            await self._runtime.switchboard.end(call_id)
+            await self._pages.record(visit, "handed a conversation back", call_id, call_id)
+            return self._pages.redirect(f"/calls/{call_id}")
+        if not 0 < len(words) <= LONGEST_REPLY:
+            return await self.one(
+                visit, f"Write between 1 and {LONGEST_REPLY:,} characters. Nothing was sent."
+            )
+        if await self._messages.facts(saved.caller) & {NumberFact.OPTED_OUT, NumberFact.WITHDREW}:
+            return await self.one(
+                visit, "This number has stopped our texts, so nothing was sent. Ring them instead."
+            )
+        token = f"staff {visit.form.get('token', '')[:40]}"
+        taken = await self._runtime.conversations.reply_as_staff(saved.caller, visit.staff, words, token)
+        await self._pages.record(visit, "replied by text", taken, taken)
+        return self._pages.redirect(f"/calls/{taken}")
 
     def _typed(self, visit: Visit) -> str:
         with suppress(InvalidTag, ValueError):

@@ -8,7 +8,7 @@ from ivr.console.labels import label
 from ivr.runtime.worker import Outcome
 from ivr.services.calls import took_effect
 from ivr.services.doctorsa.operations import CancelVideoVisit, FollowUp
-from ivr.services.messaging.operations import Delivery, Text
+from ivr.services.messaging.operations import Delivery, Purpose, Text
 from ivr.services.rsi import operations as rsi
 from ivr.storage.history import PastText, PastWork
 
@@ -36,7 +36,8 @@ def doings(work: list[PastWork], texts: list[PastText]) -> list[Doing]:
     found = [
         *(_change(job) for job in work if job.kind in CHANGES),
         *(Doing(job.at, VIDEO[job.kind]) for job in work if job.kind in VIDEO),
-        *map(_text, texts),
+        # A reply is in the transcript, so it is listed only if it did not arrive.
+        *(doing for sent in texts if (doing := _text(sent)).went_wrong or not _is_reply(sent)),
     ]
     return sorted(found, key=lambda doing: doing.at)
 
@@ -58,4 +59,9 @@ def _text(sent: PastText) -> Doing:
     """Without its words, which may hold a link that opens the patient's visit."""
     text, delivery = Text.model_validate_json(sent.details), Delivery(sent.delivery)
     what = "WhatsApp message to" if text.whatsapp_link else "Text to"
+    what = "Reminder call to" if text.purpose is Purpose.CALL else what
     return Doing(sent.at, what, label(delivery.name.lower(), "delivery"), delivery.failed, text.to)
+
+
+def _is_reply(sent: PastText) -> bool:
+    return Text.model_validate_json(sent.details).purpose is Purpose.REPLY

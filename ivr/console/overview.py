@@ -7,12 +7,19 @@ from fastapi import Response
 
 from ivr.console.inbox.queue import NO_SITE
 from ivr.console.pages import Pages, Visit
+from ivr.flows.line import Outcome
 from ivr.runtime.assembly import Runtime
 from ivr.runtime.filing import Ending
 from ivr.storage.daily_counts import Measure
 
 PERIODS = {"1": "Today", "7": "7 days", "30": "30 days"}
 MOST_QUESTIONS = 8
+KEPT_FULL = (
+    (Measure.DONE, Outcome.REFILLED),
+    (Measure.DONE, Outcome.REMINDER_ANSWERED),
+    (Measure.CHANNEL, "text"),
+    (Measure.CHANNEL, "reminder_call"),
+)
 
 
 class OverviewPage:
@@ -47,6 +54,8 @@ class OverviewPage:
             endings=sum(by_day.values(), Counter[str]()),
             ending=Ending.of,
             seconds=totals[Measure.SECONDS].total(),
+            timed=minutes.total(),
+            kept_full={(measure, key): totals[measure][key] for measure, key in KEPT_FULL},
             by_day=by_day,
             by_site=sorted(by_site.items(), key=lambda row: -row[1].total()),
             busiest=max(counts.total() for counts in by_day.values()),

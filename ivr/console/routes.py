@@ -17,6 +17,7 @@ from ivr.console.settings.publishing import PublishingPages
 from ivr.console.settings.rehearsing import Rehearsals
 from ivr.console.settings.teaching import TeachingPage
 from ivr.console.texts import TextsPage
+from ivr.console.waitlist import WaitlistPage
 from ivr.runtime.assembly import Runtime
 from ivr.storage.staff import Role
 
@@ -33,7 +34,7 @@ def console_routes(runtime: Runtime, public_url: str) -> APIRouter:
         TeachingPage(runtime, pages),
     )
     editing, publishing = EditingPages(runtime, pages), PublishingPages(runtime, pages)
-    rehearsals = Rehearsals(runtime, pages, door)
+    rehearsals, waitlist = Rehearsals(runtime, pages, door), WaitlistPage(runtime, pages)
     router = APIRouter(prefix="/console")
 
     router.get("/static/{name}")(_asset)
@@ -51,6 +52,9 @@ def console_routes(runtime: Runtime, public_url: str) -> APIRouter:
         "GET /calls": calls.listing,
         "POST /calls": calls.search,
         "GET /calls/{call_id}": calls.one,
+        "POST /calls/{call_id}": calls.reply,
+        "GET /waitlist": waitlist.show,
+        "POST /waitlist": waitlist.act,
         "GET /texts": texts.show,
         "POST /texts": texts.act,
         "POST /logout": door.log_out,

@@ -27,7 +27,7 @@ class TextsPage:
         if action == "stop":
             await self._messages.note(number, NumberFact.WITHDREW)
         elif action == "allow":
-            await self._messages.unnote(number, NumberFact.WITHDREW, NumberFact.LANDLINE)
+            await self._messages.unnote(number, NumberFact.WITHDREW, NumberFact.LANDLINE, NumberFact.NO_CALLS)
         done = {"stop": "stopped texts to a number", "allow": "allowed texts to a number"}
         await self._pages.record(visit, done.get(action or "", "looked up texts to a number"))
         facts = await self._messages.facts(number)

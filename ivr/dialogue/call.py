@@ -68,6 +68,10 @@ class Call(Generic[S]):
         return self._record.locale
 
     @property
+    def by_text(self) -> bool:
+        return self._record.is_written
+
+    @property
     def tasks_done(self) -> int:
         return self._record.tasks_done
 
@@ -271,6 +275,10 @@ class Call(Generic[S]):
         """Have this done when the call ends, unless this task has withdrawn it by then."""
         self._record.pledges[self._record.pledge_key(operation.kind)] = encode(operation)
 
+    def assure(self, operation: Operation[None]) -> None:
+        """A pledge that cannot wait long. By text there is no hang-up, so it is done at once."""
+        self.post(operation) if self.by_text else self.pledge(operation)
+
     def withdraw(self, pledge: type[Operation[None]]) -> None:
         self._record.pledges.pop(self._record.pledge_key(pledge.kind), None)
 
@@ -286,6 +294,8 @@ class Call(Generic[S]):
 
     def dial(self, number: str, briefing: Sequence[Phrase], spoken_in: Locale) -> bool:
         """Put the caller through, and return whether anyone answered."""
+        if self.by_text:
+            return False
         name = f"dial {number}"
         if fact := self._memory.fact(name, ""):
             return bool(fact.value)

@@ -86,7 +86,7 @@ class ReadBack(YesNo):
         # After "hold on", an "okay" may only mean "I'm back", so the details are read again.
         return Partly(heard.turn) if answer and not attempt.stated else answer
 
-    def apology(self, heard: Heard) -> Phrase:
+    def apology(self, heard: Heard) -> Phrase | None:
         """The tagger's yes is no consent, but the caller was heard."""
         return Phrase.of("repair.to_be_sure") if heard.meant.assent else super().apology(heard)
 
@@ -158,7 +158,7 @@ class Choice(Question[T]):
         if not page:
             return self.phrase(attempt, "_open")
         labels = self.labels(page, attempt)
-        if attempt.manner is Manner.KEYPAD:
+        if attempt.manner is Manner.KEYPAD or attempt.is_written:
             items = [Phrase.of("list.item", label=label, key=key) for key, label in enumerate(labels, 1)]
             if more:
                 items.append(Phrase.of("list.more_by_key", key=MORE_KEY))

@@ -42,6 +42,7 @@ class Attempt:
     manner: Manner
     part: JsonValue = None
     stated: str = ""
+    is_written: bool = False
 
     def so_far(self, kind: type[P]) -> P | None:
         """What the question last gave as `Partly`."""
@@ -102,7 +103,7 @@ class Question(ABC, Generic[T]):
     def read(self, heard: Heard, attempt: Attempt) -> T | Partly | None:
         """Read a direct answer. None is a miss."""
 
-    def apology(self, heard: Heard) -> Phrase:
+    def apology(self, heard: Heard) -> Phrase | None:
         """What is said before the question is put again, after a miss."""
         return Phrase("repair.miss", variant=bool(heard.keys))
 

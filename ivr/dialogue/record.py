@@ -151,6 +151,8 @@ class Record(BaseModel):
     """Sentences that need the voice of another language."""
     by_keys: bool = False
     slow: bool = False
+    is_written: bool = False
+    """The replies are read, so lists are numbered and nothing is keyed."""
 
     @model_validator(mode="after")
     def _in_present_format(self) -> Self:
@@ -211,6 +213,15 @@ class Record(BaseModel):
         if self.wrote_at is not None:
             return {}
         return {name: fact for name, fact in self.facts.items() if fact.whole and not fact.consent}
+
+    def carried_on(self) -> Self:
+        """For another conversation to go on from. What this one is owed, and has done, stays with it."""
+        record = self.model_copy(deep=True)
+        record.end_aside()
+        record.work = {key: work for key, work in record.work.items() if work.done}
+        record.asking = record.holding = record.unheard = None
+        record.outcomes, record.pledges, record.put_off = [], {}, []
+        return record
 
     def forget(self, *scopes: Scope) -> None:
         self.facts = {name: fact for name, fact in self.facts.items() if fact.scope not in scopes}

@@ -35,9 +35,10 @@ class Repair:
 
 def attempt_at(stop: NeedsAnswer, record: Record) -> Attempt:
     asking, fact = record.ask(stop.question.key, stop.name, stop.about), record.facts.get(stop.name)
-    level = Manner.KEYPAD if record.by_keys else min(asking.failures + asking.guided, Manner.KEYPAD)
+    is_keying = record.by_keys and not record.is_written
+    level = Manner.KEYPAD if is_keying else min(asking.failures + asking.guided, Manner.KEYPAD)
     part = fact.value if fact and fact.about == stop.about and not fact.whole else None
-    return Attempt(Manner(level), part, asking.stated)
+    return Attempt(Manner(level), part, asking.stated, record.is_written)
 
 
 class Speaker:

@@ -7,15 +7,18 @@ from enum import StrEnum, auto
 
 from ivr import dialogue
 from ivr.config.practice import Practice, emergency_number_in
-from ivr.dialogue import Note, Record, Scope
+from ivr.dialogue import Heard, Note, Record, Scope
 from ivr.dialogue.events import ADDED
 from ivr.dialogue.values import decode
+from ivr.services.reminders.operations import Reminder
 from ivr.services.rsi.models import Ability, Directory, Patient, Person
-from speech.interpretation import Intent
+from ivr.services.waitlist.operations import Offer
+from speech.interpretation import Act, Intent
 from speech.matching.meaning import Meaning
 from speech.values.when import age_on
 
 ADULT_AGE = 18
+SHORTEST_NOTE_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ class Line:
     meaning: Meaning
     directory: Directory | None
     """As last seen by this worker: good for hints and menus, but no flow's path may depend on it."""
+    own_number: str = ""
+    reminders: tuple[Reminder, ...] = ()
+    """Those that the first text answers, or the one that the line has rung about."""
+    offer: Offer | None = None
+    offer_has_lapsed: bool = False
 
     @property
     def today(self) -> date:
@@ -71,6 +79,8 @@ LAST_CHANGE = Note("last asked of an appointment", Intent, Scope.PATIENT)
 NEW_PHONE = Note("phone changed to", str, Scope.PATIENT)
 PLACE = Note("id of the location being talked about", str, Scope.PATIENT)
 REASON = Note("name of the reason that the caller gave", str, Scope.PATIENT)
+ONLY_VISIT = Note("id of the visit that a dropped move left", str)
+"""Or that a reminder call is about. The task concerns no other."""
 NEXT_REQUEST = Note("request to take next", Intent, Scope.CALL)
 WHY_STAFF = Note("why handed over", list[str], Scope.CALL)
 """Each time: a `Cause`, or the topic that the caller asked for."""
@@ -78,6 +88,8 @@ WHERE = Note("country the caller is in", str, Scope.CALL)
 
 OPENINGS = ("intent", "anything_else", ADDED)
 """Where a request is made."""
+REMINDER = "reminder_reply"
+"""The name of the question that a reminder asks."""
 READ_BACKS = ("confirm_booking", "confirm_cancel", "confirm_attendance", "confirm_register", "confirm_update")
 
 
@@ -94,6 +106,11 @@ class Outcome(StrEnum):
     VIDEO_VISIT = auto()
     VIDEO_STATUS = auto()
     VIDEO_CANCELLED = auto()
+    WAITLISTED = auto()
+    OFFER_DECLINED = auto()
+    REFILLED = auto()
+    REMINDER_ANSWERED = auto()
+    WENT_ON_BY_TEXT = auto()
     TRANSFERRED = auto()
     MESSAGE = auto()
     EMERGENCY = auto()
@@ -107,6 +124,17 @@ def is_for_another(call: Call, patient: Person) -> bool:
     return bool(call.recall(FOR_WHOM)) or age_on(call.setting.today, patient.born) < ADULT_AGE
 
 
+def is_note(heard: Heard) -> bool:
+    """People text whole messages without being asked for one."""
+    return heard.length >= SHORTEST_NOTE_WORDS and not heard.meant.does(
+        Act.DONE, Act.NO, Act.YES, Act.MESSAGE, Act.PERSON
+    )
+
+
+def texting_number(call: Call, patient: Patient) -> str:
+    return (call.setting.caller if call.by_text else None) or patient.phone
+
+
 def emergency_number(call: Call) -> str:
     practice, country = call.setting.practice, call.recall(WHERE)
     return (
@@ -118,7 +146,7 @@ def outcome_of(record: Record, *, at_rest: bool) -> str:
     """How the call counts if it ends now."""
     if Outcome.EMERGENCY in record.outcomes:
         return Outcome.EMERGENCY
-    if record.outcomes[-1:] == [Outcome.MESSAGE] and record.pledges:
+    if record.outcomes[-1:] == [Outcome.MESSAGE] and (record.pledges or record.is_written):
         return Outcome.MESSAGE
     return record.outcomes[-1] if record.outcomes and at_rest else Outcome.ABANDONED
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from ivr.dialogue import Record
 from ivr.dialogue.replies import HOLD
-from ivr.flows.line import READ_BACKS
+from ivr.flows.line import READ_BACKS, REMINDER
 from ivr.flows.questions.fields import UnsureDate
 from ivr.services.rsi.models import Directory
 from speech.context import Asked, Context, Wanted
@@ -43,11 +43,12 @@ _EXPECTED: dict[str | None, tuple[Asked, Wanted | None]] = {
     "gender": (Asked.YESNO, Wanted.GENDER),
     "language": (Asked.YESNO, Wanted.LANGUAGE),
     "emergency_check": (Asked.YESNO, Wanted.EMERGENCY),
+    REMINDER: (Asked.OPEN, Wanted.ATTENDANCE),
     FOLLOW_UP: (Asked.YESNO, Wanted.SYMPTOM),
     # What is said while the line works is mostly a correction, as it is at a read-back.
     **dict.fromkeys((*READ_BACKS, None), (Asked.READBACK, None)),
 }
-_TEXTING = ("text", "number", "caller_id", "email_by_text", "resend")
+_TEXTING = ("text", "number", "caller_id", "email_by_text", "resend", "waitlist", "reminder_call")
 _DOING: dict[str | None, str] = {
     "confirm_cancel": "cancel",
     "confirm_attendance": "confirm",
@@ -66,7 +67,11 @@ def context_at(key: str | None, locale: Locale, today: date) -> Context:
 
 def context_of(record: Record, today: date, directory: Directory | None) -> Context:
     """For the caller's next words."""
-    return replace(_of_open_question(record, today), catalogue=_catalogue(directory or Directory()))
+    return replace(
+        _of_open_question(record, today),
+        catalogue=_catalogue(directory or Directory()),
+        is_written=record.is_written,
+    )
 
 
 def _catalogue(directory: Directory) -> dict[Field, list[str]]:
@@ -85,7 +90,13 @@ def _of_open_question(record: Record, today: date) -> Context:
     fact = record.facts.get(asking.name)
     part = fact.value if fact and fact.about == asking.about and not fact.whole else None
     # The narrow question about a time is a yes-or-no one.
-    kind = FOLLOW_UP if asking.name == FOLLOW_UP else "confirm_when" if part and key == "when" else key
+    kind = (
+        asking.name
+        if asking.name in (FOLLOW_UP, REMINDER)
+        else "confirm_when"
+        if part and key == "when"
+        else key
+    )
     return replace(
         context_at(kind, record.locale, today),
         stated=asking.stated,

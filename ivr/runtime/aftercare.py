@@ -66,7 +66,12 @@ class Aftercare:
             return  # The job has told staff itself.
         if not took_effect(write, outcome.result, outcome.failure):
             # That it was announced proves nothing: the caller may have hung up before the reply played.
-            if unheard.left_to_staff or (unheard.announced and await self._reached_staff(call, write, job)):
+            is_told = unheard.announced and record.is_written and not outcome.failure
+            if (
+                is_told
+                or unheard.left_to_staff
+                or (unheard.announced and await self._reached_staff(call, write, job))
+            ):
                 return
             task = _task(call, write, Concern.CALL_BACK, "The caller may not know that this was not done")
         elif (record.holding or unheard.announced) and not broke_off:

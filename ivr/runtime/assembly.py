@@ -13,6 +13,7 @@ from ivr.clock import Clock
 from ivr.config.practice import Practice
 from ivr.config.settings import Settings
 from ivr.dialogue import Failed
+from ivr.runtime.conversations import Conversations
 from ivr.runtime.edition import Shared
 from ivr.runtime.editions import Editions
 from ivr.runtime.filing import figures_of, terms_of
@@ -22,6 +23,7 @@ from ivr.runtime.switchboard import Switchboard
 from ivr.runtime.texts import Texts
 from ivr.runtime.transfers import Transfers
 from ivr.runtime.worker import Worker
+from ivr.services.jobs import Handlers
 from ivr.services.rsi.client import RsiClient
 from ivr.services.rsi.connection import Connection, Credentials
 from ivr.services.rsi.directory import DirectoryCache
@@ -72,8 +74,11 @@ class Runtime:
         self.worker = Worker(database, JobStore(database))
         shared = Shared(settings, clock, self._http, database, self.worker, meaning, self.directory)
         self.editions = Editions(practice, shared)
-        self.worker.register(self.editions.last_seen.handlers, self.editions.handlers)
         self.switchboard = Switchboard(database, self.worker, self.editions, clock)
+        self.conversations = Conversations(database, self.worker, self.editions, self.switchboard, clock)
+        self.worker.register(
+            [*self.editions.last_seen.handlers, *self.conversations.handlers], self._handlers
+        )
         self.transfers = Transfers(CallStore(database), practice, settings.twilio_phone_number)
         self.load = Load(practice.limits.calls_at_once, lambda: in_turn(time.monotonic))
         self.index = CallIndex(database, terms_of)
@@ -124,6 +129,9 @@ class Runtime:
         await Tallies(self.database).purge()
         await MessageStore(self.database).purge()
         await Retention(self.database).purge(self.practice.keep_days)
+
+    async def _handlers(self, version: int | None) -> Handlers:
+        return {**await self.editions.handlers(version), **self.conversations.handlers}
 
     async def _poll_jobs(self) -> None:
         await self.editions.latest()

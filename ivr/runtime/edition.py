@@ -25,15 +25,16 @@ from ivr.services.jobs import Handlers
 from ivr.services.messaging.operations import Text
 from ivr.services.messaging.outbox import Outbox
 from ivr.services.messaging.twilio import TwilioMessages
-from ivr.services.reminders.replies import Replies
+from ivr.services.reminders.released import ReleasedJobs
 from ivr.services.reminders.sending import Reminders
 from ivr.services.rsi.directory import DirectoryCache
+from ivr.services.rsi.models import Directory
 from ivr.services.rsi.service import Rsi
 from ivr.services.staff.inbox import Inbox
+from ivr.services.waitlist.service import Waitlist
 from ivr.storage.calls import CallStore
 from ivr.storage.database import Database
 from ivr.storage.messages import MessageStore
-from ivr.storage.reminders import ReminderStore
 from ivr.storage.tallies import Tallies
 from ivr.storage.tasks import TaskStore
 from ivr.storage.video_visits import VideoVisitStore
@@ -73,15 +74,16 @@ class Edition:
         inbox = Inbox(TaskStore(database), self._alerts(), practice.alert_again)
         handlers = [inbox.handlers, outbox.handlers, Aftercare(calls, worker).handlers]
         handlers.append(DroppedCalls(calls, worker).handlers)
-        self._rsi, replies = (
-            Rsi(shared.directory, database, practice, clock) if shared.directory else None,
-            None,
-        )
+        self._rsi = Rsi(shared.directory, database, practice, clock) if shared.directory else None
         if rsi := self._rsi:
-            sent = ReminderStore(database)
-            replies = Replies(rsi.client, rsi.writes, outbox, sent, practice, clock)
-            reminders = Reminders(rsi.client, outbox, sent, practice, clock)
-            handlers += [rsi.handlers, reminders.handlers, replies.handlers]
+            reminders = Reminders(rsi.client, outbox, database, practice, clock)
+            waitlist = Waitlist(rsi, outbox, database, practice, clock)
+            handlers += [
+                rsi.handlers,
+                reminders.handlers,
+                waitlist.handlers,
+                ReleasedJobs(rsi, practice, clock).handlers,
+            ]
         if settings.doctorsa_base_url:
             doctorsa = DoctorsaClient(shared.http, settings.doctorsa_base_url)
             visits = Visits(doctorsa, VideoVisitStore(database), outbox, practice, clock)
@@ -95,7 +97,11 @@ class Edition:
         )
         self.listener = Listener(self.interpreter)
         reader = TextReader(shared.meaning, practice.locales, self.interpreter.alarm)
-        self.texts = Texts(database, outbox, replies, worker, reader, practice, clock)
+        self.texts = Texts(database, outbox, worker, reader, practice, clock)
+
+    @property
+    def directory(self) -> Directory | None:
+        return self._rsi.catalogue.latest if self._rsi else None
 
     def line_for(self, call: SavedCall) -> Line:
         practice, shared = self.practice, self._shared
@@ -115,8 +121,12 @@ class Edition:
             began=call.began.astimezone(practice.timezone),
             has_scheduling=self._rsi is not None,
             meaning=shared.meaning,
-            has_video=shared.settings.doctorsa_base_url is not None,
-            directory=self._rsi.catalogue.latest if self._rsi else None,
+            has_video=shared.settings.doctorsa_base_url is not None and not call.record.is_written,
+            directory=self.directory,
+            own_number=shared.settings.twilio_phone_number,
+            reminders=call.reminders,
+            offer=call.offer,
+            offer_has_lapsed=call.offer_has_lapsed,
         )
 
     def _alerts(self) -> list[Text]:

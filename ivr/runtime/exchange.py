@@ -6,7 +6,7 @@ stored in the same transaction as the state that asked for it, and begins only a
 
 import asyncio
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import structlog
 from sqlalchemy import Connection
@@ -17,6 +17,7 @@ from ivr.flows import SCRIPT, Line, outcome_of, subject_of
 from ivr.runtime.aftercare import schedule_wrap_up
 from ivr.runtime.saved import SavedCall
 from ivr.runtime.worker import Outcome, Worker
+from ivr.services.messaging.operations import Purpose, SendText, Text
 from ivr.storage.calls import CallRow, CallStore, Summary
 from ivr.storage.database import Database
 from ivr.storage.jobs import JobRow
@@ -42,19 +43,23 @@ class Exchange:
         self._saved = saved
         self._line = line
         self._now = now
+        self._is_written = is_written = saved.record.is_written
         today = line.practice.wall_clock(now).date()
         self._turn = Turn(
             SCRIPT,
             saved.record,
             line,
             now,
-            lambda phrase, locale: Wording(line.practice, locale, today).render(phrase),
+            lambda phrase, locale: Wording(line.practice, locale, today, is_written=is_written).render(
+                phrase
+            ),
         )
-        if now - saved.began > timedelta(minutes=line.practice.limits.minutes_a_call):
+        if not is_written and now - saved.began > timedelta(minutes=line.practice.limits.minutes_a_call):
             self._turn.wind_down()
         self._reads: dict[str, tuple[JobRow, asyncio.Task[Outcome]]] = {}
         self._unsaved: list[JobRow] = []
         self.has_only_read = True
+        self._read_back = saved.record.proposed
 
     async def answer(self, key: str | None, event: Event | None) -> None:
         """The reply is saved with the call."""
@@ -82,7 +87,10 @@ class Exchange:
             )
         reply = await self._save()
         asked = reply.key if isinstance(reply, Ask) else None
-        log.info("turn", channel="voice", turn=reply.turn, reply=reply.kind, ask=asked)
+        # A text's hold sends nothing, and nor does the turn before the first text.
+        if not (self._is_written and (self._saved.is_opening or self._saved.record.holding)):
+            channel = "text" if self._is_written else "voice"
+            log.info("turn", channel=channel, turn=reply.turn, reply=reply.kind, ask=asked)
 
     def _begin_work(self) -> None:
         effects = self._turn.effects
@@ -132,6 +140,17 @@ class Exchange:
     def _learn(self, work_id: str, outcome: Outcome) -> None:
         self._turn.learn(work_id, outcome.result, encode(outcome.failure))
 
+    def _write(self, saved: SavedCall, reply: Reply) -> None:
+        """The message is stored with the turn that it answers, and so goes at most once."""
+        earlier, proposed = self._read_back, saved.record.proposed
+        saved.has_replaced_read_back = bool(
+            earlier and proposed and earlier.kind == proposed.kind and earlier != proposed
+        )
+        saved.replied_at = datetime.fromtimestamp(self._database.now(), UTC)
+        if (body := saved.write_reply(reply)) and saved.caller:
+            send = SendText(text=Text(to=saved.caller, body=body, purpose=Purpose.REPLY))
+            self._unsaved.append(self._worker.job_row(self._row.id, f"reply {reply.turn}", send))
+
     async def _save(self) -> Reply:
         saved, turn = self._saved, self._turn
         self._learn_finished_reads()
@@ -143,7 +162,7 @@ class Exchange:
             saved.note_missed(turn.effects.stumbled_at)
         # A turn may be saved twice, and only its last reply is spoken.
         spoken = saved.model_copy(update={"transcript": list(saved.transcript)})
-        spoken.note_reply(reply)
+        self._write(spoken, reply) if self._is_written else spoken.note_reply(reply)
         row = replace(self._row, state=spoken.model_dump_json().encode())
         key = reply.key if isinstance(reply, Ask) else None
         summary = Summary(
@@ -155,6 +174,7 @@ class Exchange:
             ringing=isinstance(reply, Dial),
             stumbled_at=turn.effects.stumbled_at,
             site=saved.site,
+            by_text=self._is_written,
         )
         turn.effects.stumbled_at = None
         jobs = [*self._reads.values(), *((job, None) for job in self._unsaved)]

@@ -88,11 +88,14 @@ def _figures(call: PastCall, saved: SavedCall | None) -> Figures:
     if saved:
         figures.update({(Measure.DONE, what): count for what, count in things_done(saved.record).items()})
         figures.update((Measure.WHY_STAFF, cause) for cause in why_staff(saved.record))
+    if call.by_text or (saved and saved.reminders):
+        figures[Measure.CHANNEL, "text" if call.by_text else "reminder_call"] = 1
     if call.ended_at:
         seconds = round(call.ended_at - call.started_at)
         figures[Measure.OUTCOME, call.outcome] = 1
-        figures[Measure.MINUTES, str(min(seconds // 60, MOST_MINUTES))] = 1
-        figures[Measure.SECONDS, ""] = seconds
+        if not call.by_text:
+            figures[Measure.MINUTES, str(min(seconds // 60, MOST_MINUTES))] = 1
+            figures[Measure.SECONDS, ""] = seconds
         if call.outcome == Outcome.ABANDONED and call.last_question:
             figures[Measure.LAST_QUESTION, call.last_question] = 1
     return figures

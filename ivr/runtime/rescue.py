@@ -15,6 +15,7 @@ from ivr.runtime.worker import Worker
 from ivr.services.calls import ReportBreak
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.wording import in_words
+from speech.locale import Locale
 
 DATABASE_SECONDS = 3
 FAILED = "The line failed during this call."
@@ -45,6 +46,10 @@ class Rescue:
 
     def too_busy(self, dialled: Iterable[str]) -> Dial:
         return self._to_a_person("too_busy", self._practice.site(dialled), practice=self._practice.name)
+
+    def please_call(self, locale: Locale, number: str) -> HangUp:
+        words = in_words(self._practice, locale, self._clock(), "say.please_call", number=number)
+        return HangUp(turn=0, locale=locale, slow=False, statements=(words,))
 
     async def after_dial(self, call_id: str, caller: str | None, connected: bool, why: str) -> HangUp:
         words: tuple[str, ...] = ()

@@ -14,7 +14,9 @@ from ivr.runtime.aftercare import schedule_wrap_up
 from ivr.runtime.editions import Editions
 from ivr.runtime.exchange import Exchange, Overtaken
 from ivr.runtime.saved import SavedCall
+from ivr.runtime.threads import LAPSES_AFTER
 from ivr.runtime.worker import Worker
+from ivr.services.reminders.operations import Reminder
 from ivr.storage.calls import CallRow, CallStore
 from ivr.storage.database import Database
 
@@ -42,6 +44,8 @@ class Input:
     """The words before, if these may be the rest of their sentence."""
     instead_of: bytes | None = None
     """A standing's `before`, to take that turn again."""
+    reminder: Reminder | None = None
+    """What the line has rung about."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,7 @@ class Switchboard:
         def end(connection: Connection) -> None:
             if ending := self._calls.end(connection, call_id, unnoticed=unnoticed):
                 went_quiet = ending.seconds_since_last_turn > LONGEST_READ_BACK_SECONDS
-                broke_off = went_quiet and ending.last_question is not None
+                broke_off = went_quiet and ending.last_question is not None and not ending.by_text
                 schedule_wrap_up(self._worker, connection, call_id, "the end", broke_off=broke_off)
 
         await self._database.transact(end)
@@ -115,7 +119,8 @@ class Switchboard:
 
     async def end_idle_calls(self) -> None:
         """Twilio's word that a call has ended is best effort."""
-        for call_id in await self._calls.idle(IDLE_CALL_SECONDS):
+        lapsed = await self._calls.idle(LAPSES_AFTER.total_seconds(), by_text=True)
+        for call_id in (*await self._calls.idle(IDLE_CALL_SECONDS), *lapsed):
             await self.end(call_id, unnoticed=True)
 
     async def _handle(self, given: Input) -> Standing:
@@ -165,7 +170,8 @@ class Switchboard:
             called=given.called,
             is_over_the_limit=earlier >= edition.practice.limits.calls_a_day,
             began=now,
-            record=Record(locale=edition.practice.locale),
+            record=Record(locale=given.reminder.locale if given.reminder else edition.practice.locale),
+            reminders=(given.reminder,) if given.reminder else (),
             settings_version=edition.number,
             socket=1 if edition.practice.streaming else None,
         )

@@ -1,19 +1,26 @@
-"""Messages and delivery reports that arrive from Twilio. Each message is answered or reaches staff."""
+"""Messages and delivery reports that arrive from Twilio. Each message is answered or reaches staff.
+
+Wishes to stop, plain emergencies and machines are dealt with here, whatever else is going on.
+The rest is a turn of a conversation.
+"""
 
 import asyncio
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import partial
 
 import structlog
 
 from ivr.clock import Clock
 from ivr.config.practice import Practice
 from ivr.dialogue import Operation
+from ivr.flows.line import Outcome
+from ivr.runtime.listener import in_turn
+from ivr.runtime.text_limits import TextLimits
+from ivr.runtime.threads import Thread, Threads
 from ivr.runtime.worker import Worker
-from ivr.services.messaging.operations import Delivery, FallBack, PassOn, SetOptOut
+from ivr.services.messaging.operations import Delivery, FallBack, PassOn, Purpose, SetOptOut, TakeText
 from ivr.services.messaging.outbox import Outbox
-from ivr.services.reminders.operations import ActOnReply
-from ivr.services.reminders.replies import Replies
 from ivr.services.staff.operations import Concern, TellStaff
 from ivr.storage.database import Database
 from ivr.storage.messages import MessageStore, NumberFact
@@ -21,7 +28,7 @@ from ivr.storage.tallies import Tallies
 from ivr.wording import in_words
 from speech.guards.danger import Danger
 from speech.matching.meaning import TextKind, TextReader, TextReading
-from speech.text.words import plain
+from speech.text.words import LONGEST_UTTERANCE, plain
 from speech.values.emails import written_email
 from speech.values.phones import to_e164
 
@@ -30,6 +37,7 @@ STOP_WORDS = ("stop", "stopall", "unsubscribe", "cancel", "end", "quit", "revoke
 START_WORDS = ("start", "unstop")
 HELP_WORDS = ("help", "info")
 
+BARRED = (Delivery.OPTED_OUT, Delivery.NOT_ALLOWED)
 DATABASE_SECONDS = 8
 REPEATS_WITHIN = timedelta(hours=1)
 A_DAY = timedelta(days=1)
@@ -62,7 +70,6 @@ class Texts:
         self,
         database: Database,
         outbox: Outbox,
-        replies: Replies | None,
         worker: Worker,
         reader: TextReader,
         practice: Practice,
@@ -71,7 +78,8 @@ class Texts:
         self._messages = MessageStore(database)
         self._tallies = Tallies(database)
         self._outbox = outbox
-        self._replies = replies
+        self._threads = Threads(database, clock)
+        self._limits = TextLimits(database, practice)
         self._worker = worker
         self._reader = reader
         self._practice = practice
@@ -85,17 +93,22 @@ class Texts:
 
     async def receive(self, text: Incoming) -> str | None:
         """Returns any reply that needs no job. A repeated webhook finds its jobs already there."""
-        reading = self._reader.read(text.body)
+        received_at, reading = self._clock(), await in_turn(self._reader.read, text.body)
         try:
             async with asyncio.timeout(DATABASE_SECONDS):
-                key = await self._take(text, reading)
+                thread = await self._threads.latest(text.sender)
+                if thread and thread.is_live and reading.kind in (TextKind.STOP, TextKind.AUTOMATIC):
+                    reading = await in_turn(partial(self._reader.read, text.body, answers_a_question=True))
+                key = await self._take(text, reading, thread, received_at)
         except Exception:
             log.exception("text_not_stored")
             key = self._hold_what_must_not_be_lost(text, reading)
         lines = {"number": self._practice.emergency_number, "crisis_line": self._practice.crisis_line}
         return key and in_words(self._practice, reading.locale, self._clock(), f"text.{key}", **lines)
 
-    async def _take(self, text: Incoming, reading: TextReading) -> str | None:
+    async def _take(
+        self, text: Incoming, reading: TextReading, thread: Thread | None, received_at: datetime
+    ) -> str | None:
         """The wording of the answer."""
         word = plain(text.body)
         if not text.by_whatsapp and NumberFact.LANDLINE in await self._messages.facts(text.sender):
@@ -107,17 +120,47 @@ class Texts:
             await self._do_once(text, "keyword", wish)
             if word in START_WORDS:
                 return None if text.is_keyword(START_WORDS) else "started"
-        if self._replies and word != "cancel" and await self._replies.understands(text.sender, text.body):
-            await self._worker.post(text.sid, "received", ActOnReply(number=text.sender, body=text.body))
-            return None
-        was_reminded = bool(self._replies and await self._replies.cast_doubt(text.sender))
         is_stop = reading.kind is TextKind.STOP
         may_answer = written_email(text.body) if is_stop else word
         if may_answer and not reading.alarm and await self._give_to_call(text):
             return None
+        is_awaited = (
+            bool(thread and thread.is_live) or await self._threads.prompt(text.sender, thread) is not None
+        )
+        if not is_stop and await self._is_for_conversation(text, reading, thread, is_awaited):
+            turn = TakeText(
+                sid=text.sid,
+                number=text.sender,
+                body=text.body.strip()[:LONGEST_UTTERANCE],
+                locale=reading.locale,
+                received_at=received_at,
+                is_plain_reply=reading.is_plain_reply,
+            )
+            await self._worker.post(text.sid, "received", turn)
+            return None
+        await self._threads.cast_doubt(text.sender)
+        if thread and thread.is_live:
+            await self._threads.note_aside(thread.row.id, text.sid, text.body)
         if is_stop:
-            return await self._stop(text, reading, was_reminded)
-        return await self._pass_on(text, reading, was_reminded)
+            return await self._stop(text, reading, is_awaited)
+        return await self._pass_on(text, reading, thread)
+
+    async def _is_for_conversation(
+        self, text: Incoming, reading: TextReading, thread: Thread | None, is_awaited: bool
+    ) -> bool:
+        if thread and text.sid in thread.saved.texts_taken:
+            return True  # The webhook has come again, and will find its job there.
+        is_typed = text.body.strip() and not (
+            text.by_whatsapp or text.has_attachment or reading.kind is TextKind.AUTOMATIC
+        )
+        is_wanted = self._practice.text_conversations or (is_awaited and reading.is_plain_reply)
+        if not (is_typed and is_wanted) or (reading.alarm and reading.alarm.sure):
+            return False
+        if thread and (thread.is_with_staff or _is_repeat(text, thread)):
+            return False
+        return await self._can_be_answered(text, Purpose.REPLY) and await self._limits.admit(
+            text.sender, text.sid
+        )
 
     async def _give_to_call(self, text: Incoming) -> bool:
         """Whether a call was waiting for it. A replayed text must not replace a later one."""
@@ -128,31 +171,36 @@ class Texts:
             await self._tallies.add(given, text.sid, A_DAY)
         return was_awaited
 
-    async def _stop(self, text: Incoming, reading: TextReading, was_reminded: bool) -> str | None:
+    async def _stop(self, text: Incoming, reading: TextReading, is_awaited: bool) -> str | None:
         confirmation = None if text.is_keyword(STOP_WORDS) else await self._if_wanted(text, "stopped")
         await self._do_once(text, "keyword", _opt_out(text))
-        if plain(text.body) == "cancel" and was_reminded:
-            details = "Replied CANCEL to a reminder. That stops all texts, and the appointment still stands."
+        if plain(text.body) == "cancel" and is_awaited:
+            details = (
+                "Replied CANCEL to one of our texts. That stops all texts, and any appointment still stands."
+            )
             task = TellStaff(concern=Concern.CALL_BACK, details=details, phone=text.sender)
             await self._worker.post(text.sid, "received", task)
         if reading.says_no_more:
             return confirmation
-        return await self._pass_on(text, reading, was_reminded) or confirmation
+        return await self._pass_on(text, reading, None) or confirmation
 
-    async def _pass_on(self, text: Incoming, reading: TextReading, was_reminded: bool) -> str | None:
+    async def _pass_on(self, text: Incoming, reading: TextReading, thread: Thread | None) -> str | None:
         is_automatic = reading.kind is TextKind.AUTOMATIC and not reading.alarm
         said = f"text {text.sender} {'' if is_automatic else plain(text.body)} {text.has_attachment}"
-        if await self._tallies.highest([said], besides=text.sid):
+        is_repeat = bool(thread and _is_repeat(text, thread)) and not reading.alarm
+        has_task = is_repeat and thread and Outcome.MESSAGE in thread.saved.record.outcomes
+        is_with_staff = thread and thread.is_with_staff
+        if has_task or (await self._tallies.highest([said], besides=text.sid) and not is_with_staff):
             return None
         if text.body.strip() or text.has_attachment:
-            await self._worker.post(text.sid, "received", _for_staff(text, reading))
+            filed_under = thread.row.id if thread and thread.is_live else text.sid
+            await self._worker.post(
+                filed_under, "received" if filed_under == text.sid else text.sid, _for_staff(text, reading)
+            )
         await self._tallies.add([said], text.sid, A_DAY if is_automatic else REPEATS_WITHIN)
         if reading.alarm:
             return await self._unless_overdone(text, self._advice(reading))
-        if reading.kind is TextKind.CANNOT_COME and was_reminded:
-            await self._worker.post(
-                text.sid, "cannot come", ActOnReply(number=text.sender, body=text.body, cannot_come=True)
-            )
+        if is_repeat or is_with_staff:
             return None
         key = "passed_on_attachment" if text.has_attachment else "passed_on" if text.body.strip() else "help"
         return await self._if_wanted(text, key)
@@ -171,10 +219,11 @@ class Texts:
         return "self_harm" if is_despair and self._practice.crisis_line else "emergency"
 
     async def _if_wanted(self, text: Incoming, key: str) -> str | None:
+        return await self._unless_overdone(text, key) if await self._can_be_answered(text) else None
+
+    async def _can_be_answered(self, text: Incoming, purpose: Purpose = Purpose.NOTICE) -> bool:
         number = to_e164(text.sender, self._practice.country)
-        if not number or await self._outbox.obstacle(number) in (Delivery.OPTED_OUT, Delivery.NOT_ALLOWED):
-            return None
-        return await self._unless_overdone(text, key)
+        return number is not None and await self._outbox.obstacle(number, purpose) not in BARRED
 
     async def _unless_overdone(self, text: Incoming, key: str) -> str | None:
         answers = [f"answered {text.sender} {key}"]
@@ -187,6 +236,10 @@ class Texts:
         """Waits for it, so that one number's texts take effect in the order that they came."""
         await self._worker.post(text.sid, name, operation)
         await self._worker.outcome(self._worker.job_id(text.sid, name))
+
+
+def _is_repeat(text: Incoming, thread: Thread) -> bool:
+    return thread.idle < REPEATS_WITHIN and thread.saved.is_repeated_by(text.body)
 
 
 def _opt_out(text: Incoming) -> SetOptOut:

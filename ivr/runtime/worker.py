@@ -209,5 +209,7 @@ class _Job:
         if not await self._worker.store.save_progress(self._row, self._progress):
             raise LeaseLost
 
-    async def post(self, operation: Operation[Any], name: str, *, in_seconds: float | None = None) -> None:
-        await self._worker.post(self.call_id, name, operation, in_seconds, by=self._row)
+    async def post(
+        self, operation: Operation[Any], name: str, *, in_seconds: float | None = None, apart: str = ""
+    ) -> None:
+        await self._worker.post(apart or self.call_id, name, operation, in_seconds, by=self._row)

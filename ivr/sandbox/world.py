@@ -23,6 +23,7 @@ from ivr.sandbox.doctorsa import DoctorsaSandbox
 from ivr.sandbox.network import Network
 from ivr.sandbox.rsi import RsiSandbox
 from ivr.sandbox.twilio import Messages, PhoneCall
+from ivr.sandbox.twilio.placed import PlacedCall
 from ivr.sandbox.twilio.relay import Habits
 from ivr.sandbox.wires import LocalWires, timer
 
@@ -129,9 +130,25 @@ class World:
             habits=self.habits,
         )
 
+    def ringing(self, placed: PlacedCall) -> PhoneCall:
+        """To be started with the placed call's fields."""
+        return PhoneCall(
+            self.http,
+            voice_url=placed.url,
+            status_url=placed.status_url,
+            fallback_url=None,
+            account_sid=self.settings["twilio_account_sid"],
+            auth_token=self.settings["twilio_auth_token"],
+            caller=placed.sender,
+            called=placed.to,
+            sid=placed.sid,
+            wires=self.wires,
+            habits=self.habits,
+        )
+
 
 def _with_catalogue(world: World) -> None:
-    world.practice |= CATALOGUE
+    world.practice |= CATALOGUE | {"reminder_calls": True}
 
 
 @asynccontextmanager

@@ -13,7 +13,7 @@ from ivr.services.rsi.operations import Booking, Change, WatchMove
 def took_effect(write: Operation[Any], result: JsonValue, failure: Failure | None) -> bool:
     if isinstance(write, CancelVideoVisit):
         return result in list(Refund)
-    return failure is None and result != encode(Booking(appointment_id=None))
+    return failure is None and result not in (False, encode(Booking(appointment_id=None)))
 
 
 class UnheardChange(Value):

@@ -26,8 +26,10 @@ class Job(Protocol):
 
     async def save(self, progress: object) -> None: ...
 
-    async def post(self, operation: Operation[Any], name: str, *, in_seconds: float | None = None) -> None:
-        """Have more work done, once for each name."""
+    async def post(
+        self, operation: Operation[Any], name: str, *, in_seconds: float | None = None, apart: str = ""
+    ) -> None:
+        """Have more work done, once for each name. What is no part of this call is filed under `apart`."""
 
 
 class Later(Exception):

@@ -20,7 +20,7 @@ class LeanTransport(httpx.AsyncBaseTransport):
         )
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        """Only a request that certainly never left is a failure to connect: a text is sent again after one."""
+        """Only a request that never left is a failure to connect, since a text is sent again after one."""
         limits = request.extensions["timeout"]
         try:
             async with self._session.request(

@@ -9,6 +9,9 @@ from ivr.storage.database import Database
 from ivr.storage.tables import calls, stumbles
 
 LONGEST_TRANSFER_SECONDS = 4 * 3600
+SECONDS_TO_TEXT_BACK = 300
+MID_TASK = "abandoned"
+"""The outcome of a call that has left something half done, were it to end now."""
 
 # These run on every call or turn, and building a statement costs more than running it.
 _LOAD = select(calls.c.version, calls.c.state, calls.c.ended_at).where(calls.c.id == bindparam("call"))
@@ -49,12 +52,15 @@ class Summary:
     ringing: bool = False
     stumbled_at: str | None = None
     site: str = ""
+    by_text: bool = False
+    with_staff: bool = False
 
 
 @dataclass(frozen=True)
 class Ending:
     last_question: str | None
     seconds_since_last_turn: float
+    by_text: bool
 
 
 class CallStore:
@@ -71,13 +77,14 @@ class CallStore:
     def save(self, connection: Connection, call: CallRow, summary: Summary) -> CallRow | None:
         """Write the next version. None when someone else already has."""
         now = self._database.now()
+        transfer = Transfer.ACCEPTED if summary.with_staff else Transfer.RINGING if summary.ringing else None
         values = {
             "version": call.version + 1,
             "state": self._vault.seal(call.state, call.id),
             "updated_at": now,
             "person_hash": summary.person and self._vault.hash(summary.person),
             "phone_hash": summary.phone and self._vault.hash(summary.phone),
-            "transfer": Transfer.RINGING.value if summary.ringing else None,
+            "transfer": transfer and transfer.value,
             "outcome": summary.outcome,
             "last_question": summary.last_question,
             "site": summary.site,
@@ -90,7 +97,13 @@ class CallStore:
             row = connection.execute(_SAVE, {**values, "call": call.id, "was": call.version}).first()
             return replace(call, version=call.version + 1, ended=row.ended_at is not None) if row else None
         caller_hash = summary.caller and self._vault.hash(summary.caller)
-        first = {**values, "id": call.id, "started_at": now, "caller_hash": caller_hash}
+        first = {
+            **values,
+            "id": call.id,
+            "started_at": now,
+            "caller_hash": caller_hash,
+            "by_text": summary.by_text,
+        }
         added = connection.execute(self._database.insert_new(calls), first).rowcount
         return replace(call, version=1) if added else None
 
@@ -98,7 +111,8 @@ class CallStore:
         """Write the next version, between turns. False when someone else already has."""
         unchanged = update(calls).filter_by(id=call.id, version=call.version)
         state = self._vault.seal(call.state, call.id)
-        return await self._database.change(unchanged.values(version=call.version + 1, state=state)) == 1
+        changes = {"version": call.version + 1, "state": state, "updated_at": self._database.now()}
+        return await self._database.change(unchanged.values(changes)) == 1
 
     def end(self, connection: Connection, call_id: str, *, unnoticed: bool = False) -> Ending | None:
         """Leaves the version alone, so that a turn already in flight can still finish."""
@@ -106,8 +120,10 @@ class CallStore:
         still_open = update(calls).where(calls.c.id == call_id, calls.c.ended_at.is_(None))
         ended_at = calls.c.updated_at if unnoticed else now
         ending = still_open.values(ended_at=ended_at, count_at=ended_at, index_at=now)
-        row = connection.execute(ending.returning(calls.c.last_question, calls.c.updated_at)).first()
-        return Ending(row.last_question, now - row.updated_at) if row else None
+        row = connection.execute(
+            ending.returning(calls.c.last_question, calls.c.updated_at, calls.c.by_text)
+        ).first()
+        return Ending(row.last_question, now - row.updated_at, row.by_text) if row else None
 
     async def set_transfer(self, call_id: str, state: Transfer) -> None:
         unsettled = update(calls).where(calls.c.id == call_id, calls.c.transfer != Transfer.ACCEPTED.value)
@@ -146,10 +162,31 @@ class CallStore:
         )
         return [row.id for row in await self._database.rows(query)]
 
-    async def idle(self, seconds: float) -> list[str]:
+    async def latest_by_text(self, number: str) -> tuple[CallRow, float, str] | None:
+        """With when it last changed, and its outcome so far."""
+        query = select(calls).filter_by(caller_hash=self._vault.hash(number), by_text=True)
+        for row in await self._database.rows(query.order_by(calls.c.started_at.desc()).limit(1)):
+            call = CallRow(row.id, row.version, self._vault.open(row.state, row.id), row.ended_at is not None)
+            return call, row.updated_at, row.outcome
+        return None
+
+    async def is_texting(self, number: str) -> bool:
+        """Whether the phone has just been asked something by text, part-way through a task or by staff."""
+        query = select(calls.c.id).filter_by(
+            caller_hash=self._vault.hash(number), by_text=True, ended_at=None
+        )
+        is_busy = or_(calls.c.outcome == MID_TASK, calls.c.transfer.is_not(None))
+        is_recent = calls.c.updated_at > self._database.now() - SECONDS_TO_TEXT_BACK
+        return bool(await self._database.rows(query.where(is_busy, is_recent).limit(1)))
+
+    async def idle(self, seconds: float, *, by_text: bool = False) -> list[str]:
         """Calls that have not ended, and have not been heard from for this long."""
         since = self._database.now() - seconds
-        query = select(calls.c.id).where(calls.c.ended_at.is_(None), calls.c.updated_at < since)
+        query = (
+            select(calls.c.id)
+            .where(calls.c.ended_at.is_(None), calls.c.updated_at < since)
+            .filter_by(by_text=by_text)
+        )
         # A caller who is talking to staff sends no webhooks.
         query = query.where(
             or_(calls.c.transfer.is_(None), calls.c.updated_at < since - LONGEST_TRANSFER_SECONDS)

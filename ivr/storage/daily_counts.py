@@ -31,6 +31,8 @@ class Measure(StrEnum):
     LAST_QUESTION = auto()
     """Of calls that were abandoned."""
     STUMBLE = auto()
+    CHANNEL = auto()
+    """Of those that were not incoming calls."""
 
 
 Figures = Counter[tuple[Measure, str]]

@@ -32,6 +32,7 @@ class PastCall:
     site: str
     state: bytes | None
     """None when the present key does not open it."""
+    by_text: bool = False
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,9 @@ class History:
 
 def past_call(row: Row[*tuple[Any, ...]], vault: Vault) -> PastCall:
     state = vault.open_or_none(row.state, row.id)
-    return PastCall(row.id, row.started_at, row.ended_at, row.outcome, row.last_question, row.site, state)
+    return PastCall(
+        row.id, row.started_at, row.ended_at, row.outcome, row.last_question, row.site, state, row.by_text
+    )
 
 
 def term_hash(vault: Vault, term: str) -> str:

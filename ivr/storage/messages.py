@@ -1,5 +1,6 @@
 """Texts that the line has sent, and what it knows about the numbers that they went to."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
 
@@ -19,6 +20,7 @@ class MessageRow:
     call_id: str
     delivery: int
     details: bytes
+    purpose: str = ""
 
 
 class NumberFact(StrEnum):
@@ -27,6 +29,7 @@ class NumberFact(StrEnum):
     WITHDREW = auto()
     """In their own words, or to staff. Only the line knows."""
     LANDLINE = auto()
+    NO_CALLS = auto()
 
 
 class MessageStore:
@@ -67,13 +70,15 @@ class MessageStore:
         behind = update(messages).where(messages.c.id == message_id, messages.c.delivery < delivery.value)
         await self._database.change(behind.values(delivery=delivery.value))
 
-    async def sent_today(self, number: str) -> int:
-        """Those that Twilio has taken in the last 24 hours."""
+    async def sent_within(self, number: str, seconds: float, purposes: Collection[str]) -> int:
+        """Those that Twilio has taken."""
         theirs = select(func.count()).where(
-            messages.c.to_hash == self._vault.hash(number), messages.c.twilio_sid.is_not(None)
+            messages.c.to_hash == self._vault.hash(number),
+            messages.c.twilio_sid.is_not(None),
+            messages.c.purpose.in_(purposes),
         )
         [(count,)] = await self._database.rows(
-            theirs.where(messages.c.created_at > self._database.now() - 24 * 3600)
+            theirs.where(messages.c.created_at > self._database.now() - seconds)
         )
         return int(count)
 

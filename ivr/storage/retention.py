@@ -1,6 +1,6 @@
 """Forgetting: by age, and on request for one phone number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pydantic import JsonValue
@@ -17,12 +17,14 @@ from ivr.storage.tables import (
     messages,
     note_drafts,
     numbers,
+    offers,
     reminders,
     replies,
     stumbles,
     tallies,
     tasks,
     video_visits,
+    waitlist,
 )
 from speech.locale import Locale
 from speech.values.phones import mentions_number
@@ -54,6 +56,8 @@ class Retention:
             delete(tasks).where(tasks.c.closed_at < before),
             _DRAFTS_WITH_NO_TASK,
             delete(reminders).where(reminders.c.closes_at < now),
+            delete(waitlist).where(waitlist.c.expires_at < now),
+            delete(offers).where(offers.c.starts_at < now - SECONDS_A_DAY),
             delete(jobs).where(jobs.c.due_at.is_(None), jobs.c.created_at < settled),
             delete(messages).where(messages.c.created_at < settled),
             delete(video_visits).where(video_visits.c.created_at < settled),
@@ -78,11 +82,12 @@ class Retention:
         for task_id in await self._mentioning(number, locales, note_drafts, drafts.note, drafts.task_id):
             theirs = await self._database.rows(select(tasks.c.call_id).where(tasks.c.id == task_id))
             found |= {row.call_id for row in theirs}
-        visits = await self._mentioning(
-            number, locales, video_visits, video_visits.c.details, video_visits.c.id
-        )
+        others = {
+            table: await self._mentioning(number, locales, table, table.c.details, table.c.id)
+            for table in (video_visits, waitlist, offers)
+        }
         return await self._database.transact(
-            lambda connection: self._delete(connection, number, found, visits)
+            lambda connection: self._delete(connection, number, found, others)
         )
 
     async def _mentioning(
@@ -105,7 +110,9 @@ class Retention:
             last = rows[-1].id
         return found
 
-    def _delete(self, connection: Connection, number: str, call_ids: set[str], visit_ids: set[str]) -> int:
+    def _delete(
+        self, connection: Connection, number: str, call_ids: set[str], others: Mapping[Table, set[str]]
+    ) -> int:
         hashed, count = self._vault.hash(number), 0
         for call_id in call_ids:
             count += _delete_calls(connection, [call_id])
@@ -113,7 +120,8 @@ class Retention:
                 connection.execute(delete(table).where(table.c.call_id == call_id))
             connection.execute(delete(tallies).where(tallies.c.occasion.startswith(call_id)))
         connection.execute(_DRAFTS_WITH_NO_TASK)
-        connection.execute(delete(video_visits).where(video_visits.c.id.in_(visit_ids)))
+        for table, ids in others.items():
+            connection.execute(delete(table).where(table.c.id.in_(ids)))
         connection.execute(delete(reminders).where(reminders.c.number_hash == hashed))
         connection.execute(delete(consents).where(consents.c.number_hash == hashed))
         connection.execute(

@@ -24,6 +24,7 @@ calls = Table(
     Column("site", String, nullable=False, server_default=""),
     # Set from any change to the call until its terms have been brought up to date.
     Column("index_at", Double, index=True),
+    Column("by_text", Boolean, nullable=False, server_default="0"),
     Index("ix_calls_outcome", "outcome", "started_at"),
 )
 
@@ -101,6 +102,7 @@ messages = Table(
     Column("delivery", Integer, nullable=False),
     Column("created_at", Double, nullable=False, index=True),
     Column("details", LargeBinary, nullable=False),
+    Column("purpose", String, nullable=False, server_default=""),
 )
 
 numbers = Table(
@@ -211,8 +213,38 @@ reminders = Table(
     Column("id", String, primary_key=True),
     Column("number_hash", String, nullable=False, index=True),
     Column("closes_at", Double, nullable=False),
+    # Set once other texts have passed.
     Column("awaiting", String),
-    Column("awaiting_until", Double),
+    Column("details", LargeBinary, nullable=False),
+    Column("sent_at", Double, nullable=False, server_default="0"),
+)
+
+waitlist = Table(
+    "waitlist",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("number_hash", String, nullable=False, index=True),
+    Column("patient_hash", String, nullable=False, index=True),
+    Column("added_at", Double, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Column("details", LargeBinary, nullable=False),
+)
+
+offers = Table(
+    "offers",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("entry_id", String, nullable=False),
+    Column("number_hash", String, nullable=False, index=True),
+    Column("opening_hash", String, nullable=False),
+    # The same two again, for as long as the offer holds.
+    Column("held_opening", String, unique=True),
+    Column("held_number", String, unique=True),
+    Column("sent_at", Double, nullable=False),
+    Column("held_until", Double, nullable=False),
+    Column("starts_at", Double, nullable=False),
+    Column("is_answered", Boolean, nullable=False),
+    Column("is_in_doubt", Boolean, nullable=False),
     Column("details", LargeBinary, nullable=False),
 )
 

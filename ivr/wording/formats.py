@@ -127,3 +127,22 @@ class Formats:
 
     def _days_ahead(self, day: dt.date) -> int:
         return day.toordinal() - self._today.toordinal()
+
+
+class WrittenFormats(Formats):
+    """What a voice must take apart is written whole."""
+
+    def digits(self, digits: str) -> str:
+        return digits
+
+    def phone(self, number: str) -> str:
+        return super().phone(number).replace(" ", "").replace(",", "-")
+
+    def email(self, address: str) -> str:
+        return address
+
+    def spelled(self, text: str) -> str:
+        return text
+
+    def _sign(self, character: str) -> str:
+        return character

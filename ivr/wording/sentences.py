@@ -12,8 +12,10 @@ from typing import Any
 from ivr.config.catalogue import Named
 from ivr.config.practice import Practice
 from ivr.dialogue import Phrase
-from ivr.wording.formats import Formats
+from ivr.wording.formats import Formats, WrittenFormats
 from speech.locale import Locale
+
+WRITTEN = "written."
 
 
 def in_words(practice: Practice, locale: Locale, now: datetime, key: str, /, **values: object) -> str:
@@ -23,13 +25,14 @@ def in_words(practice: Practice, locale: Locale, now: datetime, key: str, /, **v
 
 
 class Wording(Formatter):
-    """The sentences of one language, as spoken on one day."""
+    """The sentences of one language, as spoken or written on one day."""
 
-    def __init__(self, practice: Practice, locale: Locale, today: date) -> None:
+    def __init__(self, practice: Practice, locale: Locale, today: date, *, is_written: bool = False) -> None:
         self._sentences = ChainMap(own_sentences(practice, locale.language), sentences(locale.language))
+        self._is_written = is_written
         self._practice = practice
         self._locale = locale
-        self._formats = Formats(locale, today, self._fill)
+        self._formats = (WrittenFormats if is_written else Formats)(locale, today, self._fill)
 
     def render(self, phrase: Phrase) -> str:
         sentence = self._text(phrase)
@@ -37,13 +40,15 @@ class Wording(Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Phrase):
-            return self._text(value)
+            text = self._text(value)
+            return text[:1].upper() + text[1:] if format_spec == "line" else text
         if format_spec in ("or", "and", "each"):
             return self._join([self.format_field(item, "") for item in value], format_spec)
         return str(getattr(self._formats, format_spec)(value) if format_spec else value)
 
     def _text(self, phrase: Phrase) -> str:
-        variants = self._sentences[phrase.key]
+        written = self._sentences.get(WRITTEN + phrase.key) if self._is_written else None
+        variants = written or self._sentences[phrase.key]
         values = {key: self._as_said(key, value) for key, value in phrase.values.items()}
         return self.vformat(variants[min(phrase.variant, len(variants) - 1)], (), values)
 
@@ -67,7 +72,7 @@ class Wording(Formatter):
 
     def _join(self, items: Sequence[str], joint: str) -> str:
         if joint == "each" or len(items) < 2:
-            return " ".join(items)
+            return " ".join(items).replace(" \n", "\n")
         return self._fill(
             joint if len(items) == 2 else f"{joint}_many", first=", ".join(items[:-1]), last=items[-1]
         )
@@ -89,7 +94,11 @@ def own_sentences(practice: Practice, language: str) -> dict[str, Sequence[str]]
 @cache
 def sentences(language: str) -> dict[str, Sequence[str]]:
     """Each dotted key of a language, with its variants."""
-    return dict(_flatten(tomllib.loads((files("ivr.wording") / f"{language}.toml").read_text("utf-8"))))
+    spoken, written = (
+        tomllib.loads(files("ivr.wording").joinpath(path).read_text("utf-8"))
+        for path in (f"{language}.toml", f"written/{language}.toml")
+    )
+    return dict(_flatten(spoken)) | dict(_flatten(written, WRITTEN))
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Sequence[str]]]:

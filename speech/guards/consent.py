@@ -52,6 +52,12 @@ def opens_with_yes(text: str, locale: Locale) -> bool:
     return _Assent.FIRM in _assents(plain(text).split()[:_LONGEST_CLAUSE], locale.language, "").values()
 
 
+def only_nods(text: str, locale: Locale) -> bool:
+    return (
+        max(_assents(plain(text).split()[:_LONGEST_YES], locale.language, "cancel").values()) < _Assent.FIRM
+    )
+
+
 def has_reservation(text: str, locale: Locale) -> bool:
     """Whether the words set a condition, or ask what it costs."""
     return asks_about_money(text, locale) or bool(_pattern(locale.language, "conditions").search(plain(text)))

@@ -1,5 +1,8 @@
+VOICE = ("gather", "relay")
+
+
 def pytest_generate_tests(metafunc):
-    """Every call is made over both channels, unless it is about the workings of one."""
+    """Every call is made over both voice channels, and by text too where it is marked so."""
     if "line" in metafunc.fixturenames:
-        only = metafunc.definition.get_closest_marker("only_by")
-        metafunc.parametrize("carried_by", only.args if only else ("gather", "relay"))
+        only, marked = map(metafunc.definition.get_closest_marker, ("only_by", "also_by_text"))
+        metafunc.parametrize("carried_by", only.args if only else (*VOICE, "text") if marked else VOICE)

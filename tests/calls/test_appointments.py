@@ -3,6 +3,8 @@ import pytest
 from ivr.sandbox.rsi import Fault
 from tests.harness import DESK, KATHERINE, ROBERT_PHONE, ROBERTS, at
 
+pytestmark = pytest.mark.also_by_text
+
 THURSDAY, TUESDAY = at(5, 9), at(10, 11)
 
 

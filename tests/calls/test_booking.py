@@ -8,6 +8,8 @@ from ivr.sandbox.rsi import Fault, SlotLabels
 from ivr.storage.tables import calls
 from tests.harness import DESK, KATHERINE, MOLE_CHECK, at
 
+pytestmark = pytest.mark.also_by_text
+
 
 async def test_a_caller_who_says_everything_at_once(line):
     call = await line.call()

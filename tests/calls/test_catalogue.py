@@ -9,6 +9,8 @@ from tests import large_practice
 from tests.harness import KATHERINE, OKAFOR_PHONE, at
 from tests.large_practice import NORTH_DESK, NORTH_NUMBER, places, procedures, provider
 
+pytestmark = pytest.mark.also_by_text
+
 MAYA = {"name": "Maya Okafor", "dob": "August 21st 2019"}
 
 

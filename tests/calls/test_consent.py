@@ -5,6 +5,8 @@ import pytest
 from tests import video
 from tests.harness import STRANGER, at
 
+pytestmark = pytest.mark.also_by_text
+
 
 @pytest.mark.parametrize(
     "words",

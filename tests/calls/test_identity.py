@@ -4,6 +4,8 @@ import pytest
 
 from tests.harness import DESK, KATHERINE, KATHERINE_PHONE, MOLE_CHECK, NEW_PATIENT, OKAFOR_PHONE, STRANGER
 
+pytestmark = pytest.mark.also_by_text
+
 BOOK = {"intent": "book an appointment"}
 
 

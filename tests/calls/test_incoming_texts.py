@@ -7,6 +7,8 @@ from tests import video
 from tests.desk import Desk, add_account, words_of
 from tests.harness import KATHERINE_PHONE, STRANGER
 
+pytestmark = pytest.mark.only_by("gather")
+
 DRIVING = (
     "I'm driving with Focus turned on. I'll see your message when I get where I'm going.\n\n"
     '(I\'m not receiving notifications. If this is urgent, reply "urgent" to send a notification through.)'

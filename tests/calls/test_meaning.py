@@ -5,6 +5,8 @@ from speech.guards.danger import Alarm, Danger
 from speech.labels import Intent
 from tests.harness import DESK, KATHERINE, ROBERTS, at
 
+pytestmark = pytest.mark.also_by_text
+
 
 async def test_a_full_request_reaches_the_read_back_by_the_fifth_question(line):
     call = await line.call()

@@ -4,6 +4,8 @@ import pytest
 
 from tests.harness import KATHERINE, at
 
+pytestmark = pytest.mark.also_by_text
+
 
 def had(line, start, status):
     patient = line.rsi.patient("Katherine", "Whitfield")

@@ -6,6 +6,8 @@ import pytest
 
 from tests.harness import KATHERINE, KATHERINE_PHONE, MOLE_CHECK, NEW_PATIENT, STRANGER, at
 
+pytestmark = pytest.mark.also_by_text
+
 NAMESAKE_PHONE = "+15125550131"
 
 

@@ -8,6 +8,8 @@ from speech.taggers.learned import LearnedTagger
 from tests.desk import Desk, add_account
 from tests.harness import KATHERINE, MOLE_CHECK, ROBERTS, STRANGER, at
 
+pytestmark = pytest.mark.also_by_text
+
 
 @pytest.mark.parametrize(
     ("words", "day"),

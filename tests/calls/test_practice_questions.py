@@ -2,6 +2,8 @@ import pytest
 
 from tests.harness import at
 
+pytestmark = pytest.mark.also_by_text
+
 
 @pytest.mark.parametrize(
     ("question", "answer"),

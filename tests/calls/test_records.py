@@ -6,6 +6,8 @@ from ivr.sandbox.world import LINE_NUMBER
 from tests.harness import DESK, KATHERINE, KATHERINE_PHONE, NEW_PATIENT, ROBERT_PHONE, ROBERTS, STRANGER
 from tests.video import PATIENT, at_times, session
 
+pytestmark = pytest.mark.also_by_text
+
 UP_TO_EMAIL = dict(list(NEW_PATIENT.items())[:5])
 
 

@@ -7,6 +7,8 @@ from ivr.sandbox.rsi import Fault, seed
 from ivr.sandbox.world import LINE_NUMBER
 from tests.harness import KATHERINE_PHONE, MOLE_CHECK, OKAFOR_PHONE, ROBERT_PHONE, at
 
+pytestmark = pytest.mark.only_by("gather")
+
 VISIT = at(12, 15, 30)
 
 

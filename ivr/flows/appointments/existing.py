@@ -8,9 +8,8 @@ from ivr.flows.appointments.reminders import offer_reminders
 from ivr.flows.appointments.scheduling import has, open_directory, owner
 from ivr.flows.asides.visit_facts import warn_of_late_fee
 from ivr.flows.booking.wishes import as_wanted, names_other_time, points_at, wished_times
-from ivr.flows.line import LAST_CHANGE, OPENINGS, PLACE, REASON, Call, Outcome
+from ivr.flows.line import LAST_CHANGE, ONLY_VISIT, OPENINGS, PLACE, REASON, Call, Outcome
 from ivr.flows.patients.identify import identify
-from ivr.flows.patients.resume import LEFT_BY_MOVE
 from ivr.flows.staff.desk import tell_staff
 from ivr.services.rsi.models import CANCELLING, CONFIRMING, LOOKING_UP, Appointment, Patient
 from ivr.services.rsi.operations import Cancel, ConfirmAttendance, Upcoming, WatchMove
@@ -31,7 +30,11 @@ class AppointmentChoice(Choice[Appointment]):
         tests = [_fits_time(heard, among), *(_fits_name(heard, among, field) for field in NAMES)]
         given = [fitting for fitting in tests if fitting is not None]
         # Each needs a yes of its own, so "both" begins with the first.
-        if not given and (heard.meant.points_to(Place.FIRST) or heard.meant.points_to(Place.ALL)):
+        if (
+            not given
+            and heard.meant.waitlist is None
+            and (heard.meant.points_to(Place.FIRST) or heard.meant.points_to(Place.ALL))
+        ):
             return among[:1] if heard.asked in OPENINGS or heard.meant.points_to(Place.ALL) else []
         return [option for option in among if given and all(option in fitting for fitting in given)]
 
@@ -98,17 +101,22 @@ def confirm(call: Call) -> None:
     patient = identify(call)
     visit = choose_appointment(call, patient)
     call.keep(LAST_CHANGE, Intent.CONFIRM, about=call.tasks_done)
+    if not confirm_visit(call, patient, visit):
+        call.say("left_as_it_is")
+        call.mark(Outcome.LOOKED_UP)
+
+
+def confirm_visit(call: Call, patient: Patient, visit: Appointment) -> bool:
+    """False after a no."""
     if visit.status == "confirmed":
         call.announce("already_confirmed", visit=visit.described())
         call.mark(Outcome.LOOKED_UP)
-    elif call.commit(
-        ConfirmAttendance(patient=patient, appointment=visit), _read_back(call, "attendance", patient, visit)
-    ):
+        return True
+    write = ConfirmAttendance(patient=patient, appointment=visit)
+    if is_confirmed := bool(call.commit(write, _read_back(call, "attendance", patient, visit))):
         call.announce("confirmed", start=visit.start)
         call.mark(Outcome.CONFIRMED)
-    else:
-        call.say("left_as_it_is")
-        call.mark(Outcome.LOOKED_UP)
+    return is_confirmed
 
 
 def cancel(call: Call) -> None:
@@ -143,7 +151,7 @@ def _cancel(call: Call, patient: Patient, visit: Appointment, *, replaced: bool 
 
 def choose_appointment(call: Call, patient: Patient) -> Appointment:
     visits = upcoming(call, patient)
-    visits = [visit for visit in visits if visit.id == call.recall(LEFT_BY_MOVE)] or visits
+    visits = [visit for visit in visits if visit.id == call.recall(ONLY_VISIT)] or visits
     options = [Option(visit.id, visit.described(briefly=True), visit) for visit in visits]
     visit = call.choose(AppointmentChoice(key="appointment", options=options, lists_at_once=True))
     call.keep(PLACE, visit.location_id or "")

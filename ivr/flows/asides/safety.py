@@ -67,7 +67,7 @@ def emergency(call: Call) -> None:
 
 def doubtful_emergency(call: Call) -> None:
     """Staff hear of it unless the caller says no, so also if they hang up instead of answering."""
-    call.pledge(staff_task(call, Concern.EMERGENCY, _words(call)))
+    call.assure(staff_task(call, Concern.EMERGENCY, _words(call)))
     call.announce("if_emergency", number=emergency_number(call))
     _check_emergency(call, "doubtful_emergency_check")
 
@@ -101,7 +101,7 @@ def _hand_back(call: Call) -> None:
 
 
 def doubtful_self_harm(call: Call) -> None:
-    call.pledge(staff_task(call, Concern.SELF_HARM, _words(call)))
+    call.assure(staff_task(call, Concern.SELF_HARM, _words(call)))
     answer = call.ask(Check(wording="self_harm_check"))
     if answer is Unanswered.UNCLEAR:
         _give_crisis_line(call)
@@ -128,12 +128,13 @@ def _find_someone(call: Call) -> bool:
     if (number := call.recall(PERSON_TO_RING, about=_words(call))) is None:
         number = (call.setting.desk_number if call.setting.desk_is_open else practice.on_call_number) or ""
         call.keep(PERSON_TO_RING, number, about=_words(call))
-    if number:
+    if number and not call.by_text:
         call.announce("stay_with_me")
         if ring(call, number, _words(call), urgent=True):
             return True
     call.announce("self_harm_unanswered")
-    _give_crisis_line(call, "_again")
+    if not call.by_text:
+        _give_crisis_line(call, "_again")
     return False
 
 

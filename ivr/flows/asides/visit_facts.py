@@ -16,6 +16,8 @@ def notice_visit_question(call: Call, heard: Heard) -> bool:
     if meant.does(Act.ASK_LENGTH) and rules.length:
         answers.append(Phrase.of("info.length", minutes=rules.length // timedelta(minutes=1)))
     written = {Act.ASK_BRING: (rules.bring or practice.bring, rules.prepare), Act.ASK_COST: (rules.price,)}
+    if call.by_text and not practice.text_preparation:
+        written[Act.ASK_BRING] = (practice.bring,)
     if heard.asked == "confirm_cancel":
         written[Act.ASK_COST] = ()
     own = (

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ivr.dialogue import Attempt, Heard, Phrase, Question, YesNo
-from ivr.flows.line import Call
+from ivr.flows.line import VERIFIED, Call
+from ivr.flows.patients.identify import identify
+from ivr.flows.staff.desk import to_desk
 from ivr.services.rsi.models import Ability, Appointment, Directory, Patient, Slot
 from ivr.services.rsi.operations import Upcoming
 from speech.interpretation import Act
@@ -55,6 +57,8 @@ def weigh_existing_visits(
     ]
     clash = next((v for v in others if v.overlaps(slot)), None)
     same_provider = [v for v in others if v.provider_id == slot.provider_id or v.provider_name == provider]
+    if (clash or same_provider) and call.setting.reminders and not call.tasks_done:
+        _verify(call, patient)
     may_replace = replacing is None and directory.allows(Ability.CANCEL)
     if clash:
         values: dict[str, object] = {"visit": clash.described()}
@@ -67,6 +71,14 @@ def weigh_existing_visits(
         if (answer := _ask(call, question, existing.id)) is not True:
             return Verdict(existing) if answer == REPLACE else Verdict(is_not_needed=True)
     return Verdict(replacing)
+
+
+def _verify(call: Call, patient: Patient) -> None:
+    """A reply to a reminder may move that visit unverified, but not hear of any other."""
+    if not call.recall(VERIFIED):
+        call.say("to_be_verified")
+    if identify(call).id != patient.id:
+        to_desk(call, "not_verified")
 
 
 def _ask(call: Call, question: KeepBoth, about: object) -> bool | str:

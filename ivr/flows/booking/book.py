@@ -38,15 +38,18 @@ def book(call: Call) -> None:
 
 def book_visit(call: Call, directory: Directory, patient: Patient, *, like: Appointment | None) -> None:
     visit = choose_visit(call, directory, patient, like)
-    if booked := _schedule(call, directory, patient, visit):
+    search = SlotSearch(call, directory, patient, visit)
+    if booked := _schedule(call, directory, patient, visit, search):
         offer_details(call, patient, booked, _preparation(call, visit))
+        search.offer_sooner_than(booked)
 
 
 def _preparation(call: Call, visit: Visit) -> str:
     """Says it, and returns what a text may hold of it."""
     practice = call.setting.practice
     words = "" if visit.is_reason_carried else practice.reason(visit.reason.name).prepare
-    say_own_words(call, words)
+    if practice.text_preparation or not call.by_text:
+        say_own_words(call, words)
     return (practice.translate(words, call.locale) or "") if practice.text_preparation else ""
 
 
@@ -56,9 +59,10 @@ def join(call: Call) -> None:
     book(call)
 
 
-def _schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) -> Appointment | None:
+def _schedule(
+    call: Call, directory: Directory, patient: Patient, visit: Visit, search: SlotSearch
+) -> Appointment | None:
     """A visit that it replaces is cancelled afterwards, so that a hang-up never leaves nothing booked."""
-    search = SlotSearch(call, directory, patient, visit)
     while True:
         slot = search.choose()
         verdict = weigh_existing_visits(call, directory, patient, slot, visit.replacing)
@@ -85,14 +89,14 @@ def _schedule(call: Call, directory: Directory, patient: Patient, visit: Visit) 
                 search.decline(slot, _way_wanted(call))
                 continue
             if booking.appointment_id:
-                return _tell_booked(call, patient, write.as_appointment(booking.appointment_id), old)
+                return tell_booked(call, patient, write.as_appointment(booking.appointment_id), old)
             call.reopen()
             call.withdraw(WatchMove)
         call.announce("slot_taken")
         search.rule_out(slot)
 
 
-def _tell_booked(call: Call, patient: Patient, booked: Appointment, old: Appointment | None) -> Appointment:
+def tell_booked(call: Call, patient: Patient, booked: Appointment, old: Appointment | None) -> Appointment:
     call.mark(Outcome.BOOKED)
     call.keep(JUST_BOOKED, True)
     call.announce("booked", start=booked.start, who=subject(call, patient))

@@ -42,7 +42,7 @@ class SlotChoice(Choice[SlotAnswer]):
         if heard.keys:
             return BY_KEY.get(heard.keys) or super().read(heard, attempt)
         meant, (page, _) = heard.meant, self._page(attempt)
-        if meant.unexplained or self._is_in_doubt(heard):
+        if meant.waitlist or meant.unexplained or self._is_in_doubt(heard):
             return None
         if described := self._described(heard, page) or self._described(heard, self.options):
             return self.narrow(described)
@@ -114,7 +114,7 @@ class SlotChoice(Choice[SlotAnswer]):
 
     def labels(self, page: Sequence[Option[SlotAnswer]], attempt: Attempt) -> Sequence[Phrase]:
         slots = [option.value for option in page if isinstance(option.value, Slot)]
-        return list(self._describe(slots, in_full=attempt.manner is Manner.KEYPAD))
+        return list(self._describe(slots, in_full=attempt.manner is Manner.KEYPAD or attempt.is_written))
 
     def _describe(self, slots: Sequence[Slot], *, in_full: bool) -> Iterator[Phrase]:
         """A day is said at the first of its offers, and a provider at the last of theirs."""

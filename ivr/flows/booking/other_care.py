@@ -15,7 +15,6 @@ VIDEO_IS_OUT = Note("no video visit", bool)
 
 
 def nothing_open(call: Call) -> NoReturn:
-    call.say("nothing_open")
     if call.setting.has_video and not call.recall(VIDEO_IS_OUT):
         call.keep(PRACTICE_IS_FULL, True)
         switch_to(call, Intent.TELEHEALTH)

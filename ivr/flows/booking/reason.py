@@ -35,11 +35,15 @@ class ReasonChoice(DirectoryChoice):
         return super().match(heard, among) if len(among) <= LONGEST_LIST_READ_OUT + 1 else []
 
     def prompt(self, attempt: Attempt) -> Phrase:
+        if attempt.is_written:  # No text names a reason, so none lists them.
+            return Phrase.of("ask.reason_again" if attempt.manner or attempt.part else "ask.reason_open")
         if self.is_long and attempt.manner is Manner.GUIDED and not attempt.so_far(Shortlist):
             return Phrase.of("ask.reason_again")
         return super().prompt(attempt)
 
     def read(self, heard: Heard, attempt: Attempt) -> Entry | Partly | None:
+        if attempt.is_written:
+            return self.narrow(self.match(heard, self.options)) or self._by_meaning(heard, asked=True)
         is_listed = attempt.so_far(Shortlist) is not None or attempt.manner is Manner.KEYPAD
         if (is_listed or not self.is_long) and (answer := super().read(heard, attempt)):
             is_starting_over = self.is_long and answer == Partly(Shortlist()) and not heard.keys

@@ -1,9 +1,10 @@
 """Finding a slot: the offers that answer a wish, and the steering between them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
-from ivr.dialogue import Browse, Note, Option, Scope, Value, YesNo
+from ivr.dialogue import Browse, Failed, Note, Option, Scope, Value, YesNo
 from ivr.flows.booking.back_to_back import calendars_beside, companions_visit, offer_back_to_back
 from ivr.flows.booking.offers import BY_KEY, STEERING, VIDEO_KEY, SlotChoice
 from ivr.flows.booking.other_care import nothing_open
@@ -13,13 +14,15 @@ from ivr.flows.booking.wishes import When, said_back
 from ivr.flows.line import PLACE, Call
 from ivr.flows.questions.request import switch_to
 from ivr.flows.staff.desk import Cause, to_desk
-from ivr.services.rsi.models import Calendar, Directory, Patient, Slot
+from ivr.flows.waitlist.joining import INSTEAD_OF_THE_OFFERS, WAITLIST, offer_waitlist
+from ivr.services.rsi.models import Appointment, Calendar, Directory, Patient, Slot
 from ivr.services.rsi.operations import Browsing, FindSlots, Offers
 from speech.interpretation import Act, Intent
 from speech.values.when import Wish
 
 MOST_TAKEN = 4
 SOON = timedelta(days=2)
+SOON_ENOUGH = timedelta(weeks=1)
 
 
 class Progress(Value):
@@ -38,6 +41,7 @@ class SlotSearch:
     def __init__(self, call: Call, directory: Directory, patient: Patient, visit: Visit) -> None:
         self._call = call
         self._directory = directory
+        self._patient = patient
         self._visit = visit
         self._wish, preferred = _wish_and_preference(call, patient, visit)
         self._search = FindSlots(
@@ -56,6 +60,7 @@ class SlotSearch:
             if not offers.slots:
                 self._keep_looking(offers) if offers.cut_short else self._start_again()
                 continue
+            self._wait_if_none_will_do(offers)
             if not self._visit.is_reason_carried:
                 mention_insurance(self._call, self._visit.reason)
             answer = self._offer(offers)
@@ -63,6 +68,18 @@ class SlotSearch:
                 self._call.keep(LAST_OFFERED, answer.wall_time)
                 return answer
             self.steer(answer, offers.slots)
+
+    def offer_sooner_than(self, booked: Appointment) -> None:
+        """The waitlist, for a patient who has settled for a later visit than they wanted."""
+        call, day = self._call, booked.start.date()
+        is_late = day > self._wish.days[-1] or (
+            self._wants(Act.SOONEST) and day > call.setting.today + SOON_ENOUGH
+        )
+        if is_late or (self._progress.ran_out and self._wants(Act.EARLIER)) or call.known(WAITLIST):
+            with suppress(Failed):
+                offer_waitlist(
+                    call, self._patient, self._visit, self._wish, booked, self._progress.browsing.passed
+                )
 
     def steer(self, way: Browse, away_from: Sequence[Slot]) -> None:
         browsing, times = self._progress.browsing, [slot.wall_time for slot in away_from]
@@ -120,6 +137,24 @@ class SlotSearch:
             self._visit.calendars.let_caller_choose(call)
         return answer
 
+    def _wait_if_none_will_do(self, offers: Offers) -> None:
+        call, old = self._call, self._visit.replacing
+        has_none_sooner = old and offers.slots[0].start >= old.start and self._wants(Act.EARLIER, Act.SOONEST)
+        if has_none_sooner and call.setting.practice.waitlist_check and not call.has_written:
+            call.say("nothing_sooner")
+            self._offer_to_wait()
+        elif call.known(INSTEAD_OF_THE_OFFERS) and not call.has_written:
+            self._offer_to_wait([slot.wall_time for slot in offers.slots])
+
+    def _offer_to_wait(self, shown: Sequence[datetime] = ()) -> None:
+        """Returns if they will not."""
+        passed = (*self._progress.browsing.passed, *shown)
+        if offer_waitlist(self._call, self._patient, self._visit, self._wish, self._visit.replacing, passed):
+            self._call.finish_task()
+
+    def _wants(self, *acts: Act) -> bool:
+        return any(heard.meant.does(*acts) for heard in self._call.remarks)
+
     def _keep_looking(self, offers: Offers) -> None:
         """The search spent its requests, so it is not known that there is nothing."""
         if not self._call.ask(YesNo(key="confirm_keep_looking"), about=(self._search, offers.looked_at)):
@@ -132,6 +167,8 @@ class SlotSearch:
         if self._progress.ran_out or browsing == Browsing(gone=browsing.gone, looked_at=browsing.looked_at):
             if not self._progress.ran_out:
                 self._visit.calendars.widen(self._call)
+            self._call.say("nothing_open")
+            self._offer_to_wait()
             nothing_open(self._call)
         self._call.say("no_other_times")
         self._keep(Progress(browsing=Browsing(gone=browsing.gone), ran_out=True))

@@ -1,7 +1,7 @@
 """Picking up after a dropped call, once the caller has been verified again."""
 
 from ivr.dialogue import Failed, Note, Phrase, Scope, Trouble, YesNo
-from ivr.flows.line import IS_NEW, Call
+from ivr.flows.line import IS_NEW, ONLY_VISIT, Call
 from ivr.flows.questions.request import current_request, gave_details, switch_to
 from ivr.flows.staff.desk import Cause, to_desk
 from ivr.services.calls import DroppedCall, FindDroppedCall, UnheardChange
@@ -10,7 +10,6 @@ from ivr.services.rsi.operations import Book, Cancel, ConfirmAttendance, CreateP
 from speech.interpretation import Intent
 
 CAUGHT_UP = Note("caught up on a dropped call", bool, Scope.PATIENT)
-LEFT_BY_MOVE = Note("id of the visit that a dropped move left", str)
 WORTH_RESUMING = {"reason", "location", "provider", "when", "appointment", "field"}
 REQUESTS = {"book": Intent.BOOK, "cancel": Intent.CANCEL, "confirm": Intent.CONFIRM, "update": Intent.UPDATE}
 
@@ -45,7 +44,7 @@ def catch_up(call: Call, patient: Patient) -> None:
     new_time_is_booked = unheard is None or (unheard.was_done == isinstance(unheard.change, Book))
     if dropped.half_move and new_time_is_booked and request in (Intent.RESCHEDULE, Intent.BOOK):
         call.say("dropped_half_move")
-        call.keep(LEFT_BY_MOVE, dropped.half_move.old.id)
+        call.keep(ONLY_VISIT, dropped.half_move.old.id)
         switch_to(call, Intent.CANCEL)
     if unheard and unheard.was_done and not unheard.announced:
         finished = REQUESTS.get(unheard.change.action) is request or (

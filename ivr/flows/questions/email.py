@@ -35,7 +35,7 @@ def ask_email(call: Call, purpose: object = None, *, mobile: str | None = None) 
     """An address that has been spelled back and confirmed, if one can be had. Each `purpose` asks afresh."""
     while (tried := call.recall(TRIES, about=purpose) or 0) < MOST_TRIES:
         occasion = (purpose, tried)
-        if tried == 1 and call.ask(BY_TEXT, about=purpose):
+        if tried == 1 and not call.by_text and call.ask(BY_TEXT, about=purpose):
             address = call.recall(TEXTED, about=occasion) or _by_text(call, mobile, occasion)
             call.keep(TEXTED, address, about=occasion)
         else:

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from ivr.dialogue import Attempt, Heard, Listening, Manner, Partly, Phrase, Question, YesNo
 from ivr.flows.booking.wishes import wished_times
-from ivr.flows.line import JUST_BOOKED, LAST_CHANGE, NEXT_REQUEST, OPENINGS, Call
+from ivr.flows.line import JUST_BOOKED, LAST_CHANGE, NEXT_REQUEST, OPENINGS, Call, is_note
 from ivr.flows.patients.patient import mentions_details
 from ivr.services.rsi.operations import LoadDirectory
 from speech.interpretation import QUESTIONS, Act, Intent, Place
@@ -36,6 +36,7 @@ class Request(Question[Intent]):
     just_booked: bool
     just_done: Intent | None
     offered: Sequence[Intent]
+    by_text: bool
 
     def prompt(self, attempt: Attempt) -> Phrase:
         if either := attempt.so_far(list[Intent]):
@@ -56,14 +57,21 @@ class Request(Question[Intent]):
 
     def overhear(self, heard: Heard, current: Intent | None) -> Intent | Partly | None:
         if current is None:
-            is_request = heard.asked in OPENINGS or heard.meant.requests or has_second_thoughts(heard)
+            is_request = (
+                heard.asked in OPENINGS
+                or heard.meant.requests
+                or heard.meant.waitlist is not None
+                or has_second_thoughts(heard)
+            )
             return _settled(self.meant(heard)) if is_request else None
-        wanted = next(iter(heard.meant.requests), None)
+        wanted = next(iter(heard.meant.requests), None) if heard.meant.waitlist is None else None
         return None if wanted is None or _is_part_of_task(heard, wanted, current) else wanted
 
     def meant(self, heard: Heard) -> Sequence[Intent]:
         """Someone who opens with only a provider, a reason or a day wants to book."""
         meant = heard.meant
+        if meant.waitlist is not None:
+            return [Intent.BOOK]
         if self.just_booked and has_second_thoughts(heard):
             return [Intent.RESCHEDULE]
         if meant.does(Act.REFUND):
@@ -72,7 +80,9 @@ class Request(Question[Intent]):
         if self.just_done and one_more and not meant.does(*ASKS_FOR_A_TASK):
             return [self.just_done]
         books = meant.cannot_wait or meant.given.patient or mentions_details(heard, self.listening.hints)
-        return meant.requests or ([Intent.BOOK] if books else [])
+        return meant.requests or (
+            [Intent.BOOK] if books else [Intent.STAFF] if self.by_text and is_note(heard) else []
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,9 +102,36 @@ class AnythingElse(YesNo):
         return False if silent else None
 
     def overhear(self, heard: Heard, current: bool | None) -> bool | None:
-        another = heard.meant.does(*ASKS_FOR_A_TASK) or heard.meant.given.patient
+        another = (
+            heard.meant.does(*ASKS_FOR_A_TASK)
+            or heard.meant.given.patient
+            or heard.meant.waitlist is not None
+        )
         rethinks = self.request.just_booked and has_second_thoughts(heard)
         return True if current is None and (another or rethinks) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OtherBusiness(Question[Intent]):
+    """Never asked: what a text wants, where it was to answer a reminder or an offer."""
+
+    answer_type = Intent
+
+    def read(self, heard: Heard, attempt: Attempt) -> None:
+        return None
+
+    def overhear(self, heard: Heard, current: Intent | None) -> Intent | None:
+        if heard.meant.waitlist is not None:
+            return Intent.BOOK
+        is_for_staff = is_note(heard) and not heard.meant.is_question
+        return next(iter(heard.meant.requests), Intent.STAFF if is_for_staff else None)
+
+
+def take_up(call: Call, intent: Intent) -> NoReturn:
+    """Begin it as a task of its own, with the words that asked for it."""
+    call.keep(NEXT_REQUEST, intent)
+    call.save_for_next_task(call.remarks[-1].as_request())
+    call.finish_task()
 
 
 def ask_request(call: Call, offered: Sequence[Intent]) -> Intent | None:
@@ -114,7 +151,13 @@ def current_request(call: Call) -> Intent | None:
     return call.known(_request(call))
 
 
-def switch_to(call: Call, intent: Intent) -> NoReturn:
+def assume_request(call: Call, intent: Intent) -> Intent | None:
+    """Unless the caller makes another."""
+    call.assume(_request(call), intent)
+    return current_request(call)
+
+
+def switch_to(call: Call, intent: Intent | Partly) -> NoReturn:
     call.revise(_request(call), intent)
 
 
@@ -170,6 +213,7 @@ def _request(call: Call, offered: Sequence[Intent] = ()) -> Request:
         just_booked=bool(call.recall(JUST_BOOKED)),
         just_done=call.recall(LAST_CHANGE, about=call.tasks_done - 1),
         offered=offered,
+        by_text=call.by_text,
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ivr.dialogue import Failed, Heard, Note, Permission, YesNo
-from ivr.flows.appointments.reminders import is_worth_reminding, remind
+from ivr.flows.appointments.reminders import is_worth_reminding, offer_reminder_calls, offer_reminders, remind
 from ivr.flows.line import Call
 from ivr.flows.questions.fields import PhoneNumber
 from ivr.services.messaging.operations import CheckNumber, Delivery, RecordConsent, SendText, Text
@@ -55,11 +55,19 @@ def explain(call: Call, delivery: Delivery) -> None:
 
 def offer_details(call: Call, patient: Patient, booked: Appointment, preparation: str) -> None:
     """The booking stands whatever happens here."""
+    if call.by_text:
+        offer_reminders(call, patient, [booked])
+    elif not _text_details(call, patient, booked, preparation):
+        offer_reminder_calls(call, patient, [booked])
+
+
+def _text_details(call: Call, patient: Patient, booked: Appointment, preparation: str) -> bool:
+    """Whether they may have gone."""
     elsewhere = call.known(ELSEWHERE)
     reminding = is_worth_reminding(call, booked)
     question = replace(WANTS_DETAILS, wording="confirm_text_and_reminder") if reminding else WANTS_DETAILS
     if not (elsewhere or call.ask(question)):
-        return
+        return False
     body = call.word(
         "text.booked_with_preparation" if preparation else "text.booked",
         preparation=preparation,
@@ -72,17 +80,18 @@ def offer_details(call: Call, patient: Patient, booked: Appointment, preparation
     while len(tried := call.recall(DETAILS_TRIED) or []) < MOST_NUMBERS:
         number = ask_mobile(call, tried) if tried or elsewhere else patient.phone
         if number is None:
-            return
+            return False
         delivery = _send(call, number, body, patient.id)
         if reminding and not delivery.failed:
             remind(call, patient, booked, number)
         if delivery in (Delivery.SENT, Delivery.DELIVERED):
             call.say("texted")
-            return
+            return True
         explain(call, delivery)
         if delivery is not Delivery.LANDLINE:
-            return
+            return not delivery.failed
         call.keep(DETAILS_TRIED, [*tried, number])
+    return False
 
 
 def _send(call: Call, number: str, body: str, patient_id: str) -> Delivery:

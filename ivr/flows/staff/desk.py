@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing import NoReturn
 
 from ivr.dialogue import Failed, Heard, Note, Trouble, Value, WriteFailed
-from ivr.flows.line import OPENINGS, VERIFIED, WHY_STAFF, Call
+from ivr.flows.line import OPENINGS, VERIFIED, WHY_STAFF, Call, is_note
 from ivr.services.staff.operations import Concern, TellStaff
 from speech.interpretation import Act
 
@@ -64,6 +64,8 @@ class Handover(Value):
     """What the caller said that they wanted."""
     topic: str = GENERAL
     wants_to_leave_message: bool = False
+    is_whole_message: bool = False
+    """The words are a text that says it all, so there is no need to ask for a message."""
     last_resort: bool = False
     """The line cannot or will not serve them, so it offers nothing more afterwards."""
     trace_id: str | None = None
@@ -94,6 +96,7 @@ def to_desk(
             words=" ".join(heard.text for heard in said).strip(),
             topic=topic_of(call, said),
             wants_to_leave_message=any(heard.meant.does(Act.MESSAGE) for heard in said),
+            is_whole_message=call.by_text and any(map(is_note, said)),
             last_resort=last_resort,
             trace_id=trace_id,
             not_done=not_done,

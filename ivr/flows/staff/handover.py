@@ -71,7 +71,9 @@ def hand_over(call: Call, handover: Handover) -> NoReturn:
     if handover.topic == RUNNING_LATE and handover.desk_is_open:
         note_lateness(call, handover, name)
         _move_on(call, handover)
-    if handover.desk_is_open:
+    if call.by_text:
+        call.say("cannot_wait_by_text")
+    elif handover.desk_is_open:
         if not handover.wants_to_leave_message:
             number = practice.routes.get(handover.topic, call.setting.desk_number)
             _put_through(call, number, _announcement(call, handover.topic), handover, name, wanted)

@@ -97,6 +97,8 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
     """The caller's words come first, since they are what a hang-up would most sorely lose."""
     caller, verified = call.setting.caller, call.recall(VERIFIED)
     words, phone = "", caller
+    if handover.is_whole_message:
+        call.assume(MESSAGE, words := handover.words)
 
     def so_far(*, complete: bool = False) -> LeaveMessage:
         dictated = [heard for heard in call.remarks if heard.asked in (OFFER, MESSAGE.key)]
@@ -107,24 +109,26 @@ def take_message(call: Call, handover: Handover, name: Name | None, wanted: Inte
             "first_words": handover.words,
             "not_done": handover.not_done,
             "trace_id": handover.trace_id,
-            "cut_off": not complete,
+            "cut_off": not (complete or call.by_text),
         }
         return LeaveMessage.model_validate({**task, "number": call.task_id})
 
-    call.pledge(so_far())
+    call.assure(so_far())
     call.mark(Outcome.MESSAGE)
     for words in _dictated(call):  # noqa: B007 (so_far reads it)
-        call.pledge(so_far())
+        call.assure(so_far())
+    if call.by_text and (so_far().topic == REFILLS or not (verified or (name and name.first and name.last))):
+        call.say("passed_on")
     if so_far().topic == REFILLS:
         for field in (Field.MEDICINE, Field.PHARMACY):
             question = RefillDetail(key=MESSAGE.key, wording=field, field=field, tries=1, otherwise="")
             if not set((detail := call.ask(question)).split()) <= set(words.split()):
                 words = f"{words}\n{field.title()}: {detail}".strip()
-                call.pledge(so_far())
+                call.assure(so_far())
     if not verified and not (name and name.first and name.last):
         name = call.ask(CALLER_NAME)
-        call.pledge(so_far())
-    if not (caller and call.ask(THIS_NUMBER)):
+        call.assure(so_far())
+    if not (caller and (call.by_text or call.ask(THIS_NUMBER))):
         phone = call.ask(OTHER_NUMBER) or caller
     phone = phone and with_extension(phone, call.recall(EXTENSION) or "")
     call.post(message := so_far(complete=True))
@@ -145,7 +149,7 @@ def note_lateness(call: Call, handover: Handover, name: Name | None) -> None:
         known = {"name": str(name) if name and not name.first.isdigit() else None, "topic": RUNNING_LATE}
         return LeaveMessage.model_validate({**task, **known, "number": call.task_id})
 
-    call.pledge(note())
+    call.assure(note())
     call.mark(Outcome.MESSAGE)
     if not call.recall(VERIFIED) and not (name and name.first and name.last):
         name = call.ask(CALLER_NAME)

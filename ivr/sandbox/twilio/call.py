@@ -1,4 +1,4 @@
-"""One incoming call, driven from the caller's side."""
+"""One call, driven from the caller's side."""
 
 import asyncio
 import math
@@ -124,7 +124,9 @@ class PhoneCall:
     def dialing(self) -> str | None:
         return None if self._dial is None else twiml.dialed_number(self._dial)
 
-    async def start(self) -> list[str]:
+    async def start(self, fields: dict[str, str] | None = None) -> list[str]:
+        """`fields` are those in which a placed call differs from one that comes in."""
+        self._call_fields |= fields or {}
         if self.exchanges:
             raise RuntimeError("The call has already started")
         return await self._run(_Webhook(self._voice_url))

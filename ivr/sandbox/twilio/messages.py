@@ -1,11 +1,13 @@
-"""Twilio's Messages API: outgoing texts, their delivery reports, and texts sent to the line."""
+"""Twilio's REST API: outgoing texts with their delivery reports, placed calls, and texts sent to the line."""
 
 import asyncio
 import base64
 import json
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from typing import Literal
 from urllib.parse import parse_qsl
 from uuid import uuid4
@@ -21,6 +23,7 @@ from starlette.routing import Route
 from ivr.sandbox.faults import Faults
 from ivr.sandbox.network import LostReply
 from ivr.sandbox.twilio import webhook
+from ivr.sandbox.twilio.placed import PlacedCall
 from ivr.sandbox.twilio.twiml import TwimlError
 
 MAX_CHARACTERS = 1_600
@@ -88,8 +91,15 @@ class Messages:
         self.fail_at_once = False  # Whether those numbers get a 400, or a 201 and then a report.
         self.reports: Literal["in_order", "reversed", "before_reply", "never"] = "in_order"
         self.faults: Faults[MessageFault] = Faults({"create"})
-        path = "/2010-04-01/Accounts/{account_sid}/Messages.json"
-        self.app = Starlette(routes=[Route(path, self._serve_create, methods=["POST"])])
+        self.placed: list[PlacedCall] = []
+        path = "/2010-04-01/Accounts/{account_sid}/%s.json"
+        creators = {"Messages": self._create_message, "Calls": self._create_call}
+        self.app = Starlette(
+            routes=[
+                Route(path % name, partial(self._serve, each), methods=["POST"])
+                for name, each in creators.items()
+            ]
+        )
 
     async def settle(self) -> None:
         """Waits for the delivery reports in flight, and for any that they give rise to."""
@@ -97,7 +107,7 @@ class Messages:
             await asyncio.gather(*pending)
 
     async def text_in(
-        self, sender: str, to: str, body: str, channel: str = "sms", photos: int = 0
+        self, sender: str, to: str, body: str, channel: str = "sms", photos: int = 0, sid: str = ""
     ) -> list[str]:
         """The line's replies to a text. A sender who has opted out does not receive them."""
         word = body.strip().upper() if channel == "sms" else ""
@@ -105,14 +115,16 @@ class Messages:
             self.opted_out.add(sender)
         elif word in _OPT_IN_WORDS:
             self.opted_out.discard(sender)
-        form = self._webhook_form(Message(_new_sid(), channel, sender, to, body), "received")
+        form = self._webhook_form(Message(sid or _new_sid(), channel, sender, to, body), "received")
         form |= {"Body": body, "NumMedia": str(photos), "FromCity": ""}
         replies = _replies(await webhook.send(self.http, self._auth_token, "POST", self._sms_url, form))
         if sender not in self.opted_out:
             self.delivered += [Message(_new_sid(), channel, to, sender, reply) for reply in replies]
         return replies
 
-    async def _serve_create(self, request: Request) -> Response:
+    async def _serve(
+        self, create: Callable[[dict[str, str], MessageFault | None], Awaitable[str]], request: Request
+    ) -> Response:
         form = await _form(request)
         fault = await self.faults.strike("create")
         if fault is MessageFault.REPLY_LOST_BEFORE:
@@ -121,21 +133,28 @@ class Messages:
             return _Refusal(*_REFUSED_BY_FAULT[fault]).response
         try:
             self._authenticate(request)
-            message = self._compose(form, fault)
+            sid = await create(form, fault)
         except _Refusal as refusal:
             return refusal.response
-        await self._dispatch(message, form.get("StatusCallback"))
         if fault is MessageFault.REPLY_LOST_AFTER:
             return LostReply()
         if fault is MessageFault.SERVER_ERROR_AFTER:
             return _Refusal(*_SERVER_ERROR).response
-        created = {
-            "sid": message.sid,
-            "account_sid": self._account_sid,
-            "status": "queued",
-            "error_code": None,
-        }
-        return JSONResponse(created | {"to": form["To"], "from": form["From"], "body": message.body}, 201)
+        created = {"sid": sid, "account_sid": self._account_sid, "status": "queued", "error_code": None}
+        return JSONResponse(created | {"to": form["To"], "from": form["From"]}, 201)
+
+    async def _create_message(self, form: dict[str, str], fault: MessageFault | None) -> str:
+        message = self._compose(form, fault)
+        await self._dispatch(message, form.get("StatusCallback"))
+        return message.sid
+
+    async def _create_call(self, form: dict[str, str], _fault: MessageFault | None) -> str:
+        _addresses(form)
+        try:
+            self.placed.append(PlacedCall.asked_for(form))
+        except ValueError as error:
+            raise _Refusal(21205, str(error)) from None
+        return self.placed[-1].sid
 
     def _authenticate(self, request: Request) -> None:
         credentials = base64.b64encode(f"{self._account_sid}:{self._auth_token}".encode()).decode()

@@ -1,6 +1,8 @@
-from enum import IntEnum
+from datetime import datetime
+from enum import IntEnum, StrEnum
 
 from ivr.dialogue import Operation, Repeat, Value
+from speech.locale import Locale
 from speech.values.emails import written_email
 
 LONGEST_VALIDITY_SECONDS = 36_000
@@ -23,6 +25,17 @@ class Delivery(IntEnum):
         return Delivery.FAILED <= self < Delivery.DELIVERED
 
 
+class Purpose(StrEnum):
+    """Each has its own limits. The values are stored."""
+
+    NOTICE = ""
+    REPLY = "reply"
+    OUTREACH = "outreach"
+    """A reminder or an offer."""
+    CALL = "call"
+    """A reminder call, which is placed at most once just as a text is sent."""
+
+
 class Text(Value):
     to: str
     body: str
@@ -30,6 +43,7 @@ class Text(Value):
     """Try WhatsApp first, with this link and nothing else, since WhatsApp may not carry health data."""
     valid_seconds: int = LONGEST_VALIDITY_SECONDS
     """After this long it is better not delivered."""
+    purpose: Purpose = Purpose.NOTICE
 
 
 class SendText(Operation[Delivery]):
@@ -58,6 +72,7 @@ class CheckNumber(Operation[Delivery]):
     kind = "messaging.check_number"
 
     number: str
+    purpose: Purpose = Purpose.NOTICE
 
 
 class RecordConsent(Operation[None]):
@@ -117,3 +132,28 @@ class HasConsented(Operation[bool]):
 
     number: str
     patient: str
+
+
+class StopCalls(Operation[None]):
+    kind = "messaging.stop_calls"
+
+    number: str
+
+
+class TakeText(Operation[None]):
+    """A turn of a conversation."""
+
+    kind = "messaging.take_text"
+
+    sid: str
+    number: str
+    body: str
+    locale: Locale
+    received_at: datetime
+    is_plain_reply: bool
+
+
+class CarryOnByText(Operation[None]):
+    kind = "messaging.carry_on"
+
+    number: str

@@ -13,10 +13,12 @@ from ivr.services.messaging.operations import (
     FallBack,
     HasConsented,
     PassOn,
+    Purpose,
     ReadReply,
     RecordConsent,
     SendText,
     SetOptOut,
+    StopCalls,
     Text,
     TextReply,
 )
@@ -25,6 +27,8 @@ from ivr.services.staff.operations import Concern, TellStaff
 from ivr.storage.messages import MessageRow, MessageStore, NumberFact
 
 LONGEST_PAUSE_SECONDS = 60
+SECONDS_A_DAY = 24 * 3600
+UNASKED = (Purpose.NOTICE, Purpose.OUTREACH, Purpose.CALL)
 LESSONS = {Delivery.LANDLINE: NumberFact.LANDLINE, Delivery.OPTED_OUT: NumberFact.OPTED_OUT}
 
 
@@ -46,6 +50,7 @@ class Outbox:
             ReadReply: self._read_reply,
             SetOptOut: self._set_opt_out,
             PassOn: self._pass_on,
+            StopCalls: self._stop_calls,
         }
 
     @property
@@ -68,6 +73,9 @@ class Outbox:
         by_whatsapp = await self._store.find(message_id)
         delivery = Delivery(by_whatsapp.delivery) if by_whatsapp else Delivery.PENDING
         return Delivery.PENDING if delivery.failed else delivery
+
+    async def has_tried(self, name: str) -> bool:
+        return await self._store.find(self._sms_id(self._store.id_for(name))) is not None
 
     async def report(
         self,
@@ -94,6 +102,9 @@ class Outbox:
         else:
             await self._store.unnote(wish.number, fact, NumberFact.OPTED_OUT)
 
+    async def _stop_calls(self, stop: StopCalls, _job: Job) -> None:
+        await self._store.note(stop.number, NumberFact.NO_CALLS)
+
     async def _pass_on(self, text: PassOn, job: Job) -> None:
         task = TellStaff(concern=Concern.TEXT_RECEIVED, details=text.body, phone=text.number)
         await job.post(task, "for staff")
@@ -114,10 +125,12 @@ class Outbox:
         return await self._send_once(sms, self._sms_id(fall_back.message_id), job)
 
     async def _send_once(self, text: Text, message_id: str, job: Job) -> Delivery:
-        obstacle = await self.obstacle(text.to)
+        obstacle = await self.obstacle(text.to, text.purpose)
         is_blocked = obstacle.failed and not (obstacle is Delivery.LANDLINE and text.whatsapp_link)
         # The row goes in just before the request and as UNKNOWN, so a run after a crash sends nothing.
-        row = MessageRow(message_id, job.call_id, Delivery.UNKNOWN, text.model_dump_json().encode())
+        row = MessageRow(
+            message_id, job.call_id, Delivery.UNKNOWN, text.model_dump_json().encode(), text.purpose.value
+        )
         if await self._store.add(row, text.to):
             if is_blocked:
                 await self._store.advance(message_id, obstacle)
@@ -144,9 +157,9 @@ class Outbox:
             await self._store.note(text.to, LESSONS[delivery])
 
     async def _check_number(self, check: CheckNumber, _job: Job) -> Delivery:
-        return await self.obstacle(check.number)
+        return await self.obstacle(check.number, check.purpose)
 
-    async def obstacle(self, number: str) -> Delivery:
+    async def obstacle(self, number: str, purpose: Purpose = Purpose.NOTICE) -> Delivery:
         """What is known against texting a number. PENDING when nothing is."""
         practice, limits = self._practice, self._practice.limits
         # Whoever could make the line text any number, any number of times, could run up its bill.
@@ -155,10 +168,9 @@ class Outbox:
             *limits.text_countries,
         ):
             return Delivery.NOT_ALLOWED
-        if (
-            number not in practice.alert_numbers
-            and await self._store.sent_today(number) >= limits.texts_a_day
-        ):
+        # Replies are limited by how many texts the line will take from the number.
+        is_limited = purpose is not Purpose.REPLY and number not in practice.alert_numbers
+        if is_limited and await self._store.sent_within(number, SECONDS_A_DAY, UNASKED) >= limits.texts_a_day:
             return Delivery.NOT_ALLOWED
         facts = await self._store.facts(number)
         if phonenumbers.number_type(phonenumbers.parse(number)) == phonenumbers.PhoneNumberType.FIXED_LINE:
@@ -166,6 +178,8 @@ class Outbox:
         # An opt-out comes first, since WhatsApp is tried even for a landline.
         if facts & {NumberFact.OPTED_OUT, NumberFact.WITHDREW}:
             return Delivery.OPTED_OUT
+        if purpose is Purpose.CALL:
+            return Delivery.OPTED_OUT if NumberFact.NO_CALLS in facts else Delivery.PENDING
         return Delivery.LANDLINE if NumberFact.LANDLINE in facts else Delivery.PENDING
 
     async def _record_consent(self, consent: RecordConsent, job: Job) -> None:

@@ -1,4 +1,4 @@
-"""Twilio's Messages API. The SDK is not used for it, because its retries can send a text twice."""
+"""Twilio's Messages and Calls APIs. The SDK is not used, because its retries can send a text twice."""
 
 import json
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import httpx
 import structlog
 
 from ivr.config.settings import Settings
-from ivr.services.messaging.operations import Delivery, Text
+from ivr.services.messaging.operations import Delivery, Purpose, Text
 
 LANDLINE_CODES = ("21614", "21635", "30006")
 OPTED_OUT_CODE = "21610"
@@ -36,22 +36,32 @@ class TwilioMessages:
 
     async def create(self, text: Text, message_id: str) -> Receipt:
         settings = self._settings
-        form = {
-            **(self._whatsapp(text) if text.whatsapp_link else self._sms(text)),
-            "ValidityPeriod": text.valid_seconds,
-            "StatusCallback": f"{settings.ivr_public_url}/sms/status?message={message_id}",
-        }
-        url = (
-            f"{settings.twilio_api_base_url}/2010-04-01/Accounts/{settings.twilio_account_sid}/Messages.json"
-        )
+        resource, form = (self._call if text.purpose is Purpose.CALL else self._message)(text, message_id)
+        account = f"{settings.twilio_api_base_url}/2010-04-01/Accounts/{settings.twilio_account_sid}"
         auth = (settings.twilio_account_sid, settings.twilio_auth_token.get_secret_value())
         try:
-            return _receipt(await self._http.post(url, data=form, auth=auth))
+            return _receipt(await self._http.post(f"{account}/{resource}.json", data=form, auth=auth))
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout):
             raise NotSent from None
         except (httpx.RequestError, ValueError) as error:
             log.warning("text_outcome_unknown", error=type(error).__name__)
             return Receipt(Delivery.UNKNOWN)
+
+    def _message(self, text: Text, message_id: str) -> tuple[str, dict[str, str]]:
+        return "Messages", {
+            **(self._whatsapp(text) if text.whatsapp_link else self._sms(text)),
+            "ValidityPeriod": str(text.valid_seconds),
+            "StatusCallback": f"{self._settings.ivr_public_url}/sms/status?message={message_id}",
+        }
+
+    def _call(self, call: Text, message_id: str) -> tuple[str, dict[str, str]]:
+        return "Calls", {
+            "From": self._settings.twilio_phone_number,
+            "To": call.to,
+            "Url": f"{self._settings.ivr_public_url}/voice/reminder?placed={message_id}",
+            "StatusCallback": f"{self._settings.ivr_public_url}/voice/status",
+            "MachineDetection": "DetectMessageEnd",
+        }
 
     def _sms(self, text: Text) -> dict[str, str]:
         return {"From": self._settings.twilio_phone_number, "To": text.to, "Body": text.body}

@@ -1,1 +1,1 @@
-"""Reminders by text, and the replies to them. Flows import only `operations`."""
+"""Reminders, by text or by a call. Flows import only `operations`."""

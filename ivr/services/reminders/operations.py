@@ -1,8 +1,10 @@
 from datetime import datetime
 
 from ivr.dialogue import Operation, Phrase, Repeat, Value
+from ivr.services.messaging.operations import Text
 from ivr.services.rsi.models import Appointment, Patient
-from ivr.services.rsi.operations import Cancel, ConfirmAttendance
+from ivr.services.rsi.operations import Cancel
+from ivr.services.staff.operations import Concern, TellStaff
 from speech.locale import Locale
 
 
@@ -11,10 +13,20 @@ class Reminder(Value):
     appointment: Appointment
     number: str
     locale: Locale
+    by_call: bool = False
+
+    @property
+    def key(self) -> str:
+        """Of its wording."""
+        return "text.reminder"
 
     @property
     def wording(self) -> dict[str, str | Phrase]:
         return {"name": self.patient.first_name, "visit": self.appointment.described()}
+
+
+class ReminderCall(Text):
+    reminder: Reminder
 
 
 class ScheduleReminders(Operation[None]):
@@ -39,30 +51,25 @@ class Remind(Operation[None]):
     due: datetime
 
 
-class ActOnReply(Operation[None]):
-    kind = "reminders.reply"
+class CloseReminder(Operation[None]):
+    """Its visit is gone, so no later text is an answer to it."""
+
+    kind = "reminders.close"
 
     number: str
-    body: str
-    cannot_come: bool = False
-    """The words seem to say so, which is enough for a read-back and not for the cancellation."""
+    appointment_id: str
 
 
-class ChaseCancellation(Operation[None]):
-    """Tell staff of someone who said that they cannot come, and never answered the read-back."""
+def never_confirmed(reminder: Reminder) -> TellStaff:
+    cancel = Cancel(patient=reminder.patient, appointment=reminder.appointment)
+    return TellStaff(
+        concern=Concern.CALL_BACK,
+        details=f"Asked by text, but never confirmed, so not done: {cancel.summary}.",
+        phone=reminder.number,
+        patient=str(reminder.patient),
+    )
 
-    kind = "reminders.chase"
 
-    reminder: Reminder
-
-
-class ChangeByText(Operation[None]):
-    kind = "reminders.change"
-    repeat = Repeat.BY_TOKEN
-
-    reminder: Reminder
-    change: Cancel | ConfirmAttendance
-
-    @property
-    def summary(self) -> str:
-        return self.change.summary
+def consent_to_calls(patient: Patient) -> str:
+    """Whose consent is recorded, so that a yes to texts is no yes to calls."""
+    return f"calls to {patient.id}"

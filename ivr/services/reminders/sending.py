@@ -5,13 +5,17 @@ from datetime import datetime
 from ivr.clock import Clock
 from ivr.config.practice import Practice
 from ivr.services.jobs import Handlers, Job, Later
-from ivr.services.messaging.operations import Text
+from ivr.services.messaging.operations import Purpose, Text
 from ivr.services.messaging.outbox import Outbox
-from ivr.services.reminders.operations import Remind, Reminder, ScheduleReminders, WatchVisit
+from ivr.services.reminders.calling import ReminderCalls
+from ivr.services.reminders.operations import CloseReminder, Remind, Reminder, ScheduleReminders, WatchVisit
 from ivr.services.reminders.timing import due_times, quiet_until
+from ivr.services.rsi.appointments import read_appointment
 from ivr.services.rsi.client import RsiClient
-from ivr.services.rsi.errors import Code, RsiError
+from ivr.services.rsi.errors import RsiError
 from ivr.services.rsi.models import Appointment
+from ivr.storage.calls import CallStore
+from ivr.storage.database import Database
 from ivr.storage.reminders import ReminderStore
 from ivr.wording import in_words
 from speech.values.phones import to_e164
@@ -22,37 +26,29 @@ VALID_SECONDS = 1800
 """Short, so that a text which is held up does not arrive in the night."""
 
 
-async def still_stands(client: RsiClient, reminder: Reminder) -> bool:
-    """Whether the visit is still as the reminder described it."""
-    then, now = reminder.appointment, await _read(client, reminder)
-    if now is None or not now.stands or now.start != then.start:
-        return False
-    pairs = ((then.location_id, now.location_id), (then.provider_id, now.provider_id))
-    return all(None in pair or pair[0] == pair[1] for pair in pairs)
-
-
-async def _read(client: RsiClient, reminder: Reminder) -> Appointment | None:
-    try:
-        return await client.appointment(reminder.appointment.id)
-    except RsiError as error:
-        if error.code is Code.NOT_FOUND:
-            return None
-        raise
-
-
 class Reminders:
     def __init__(
-        self, client: RsiClient, outbox: Outbox, store: ReminderStore, practice: Practice, clock: Clock
+        self, client: RsiClient, outbox: Outbox, database: Database, practice: Practice, clock: Clock
     ) -> None:
         self._client = client
         self._outbox = outbox
-        self._store = store
+        self._store = ReminderStore(database)
+        self._conversations = CallStore(database)
+        self._calls = ReminderCalls(outbox, database, practice, clock)
         self._practice = practice
         self._clock = clock
 
     @property
     def handlers(self) -> Handlers:
-        return {ScheduleReminders: self._schedule, WatchVisit: self._watch, Remind: self._remind}
+        return {
+            ScheduleReminders: self._schedule,
+            WatchVisit: self._watch,
+            Remind: self._remind,
+            CloseReminder: self._close,
+        }
+
+    async def _close(self, close: CloseReminder, _job: Job) -> None:
+        await self._store.close(close.number, close.appointment_id)
 
     async def _schedule(self, schedule: ScheduleReminders, job: Job) -> None:
         await self._plan(schedule.reminder, job, was_moved=False)
@@ -79,18 +75,25 @@ class Reminders:
         start = remind.reminder.appointment.start
         overtaken = any(remind.due < due <= now for due in due_times(practice, start))
         if start <= now or overtaken or not practice.reminders:
-            return
+            return None
         if morning := quiet_until(practice, now):
             raise Later((morning - now).total_seconds())
         if (reminder := await self._if_unmoved(remind.reminder, job)) is None:
-            return
+            return None
+        name = _name(reminder, remind.due, self._store)
+        if reminder.by_call:
+            return await self._calls.place(reminder, name, job)
+        if await self._outbox.has_tried(name):
+            return None
+        if await self._conversations.is_texting(reminder.number):
+            raise Later(RETRY_SECONDS)  # Its 1 and 2 would cut across the question that they are answering.
         # Stored first, since the reply may come before the send returns.
         await self._store.open(
             reminder.number, reminder.appointment.id, reminder.model_dump_json().encode(), start.timestamp()
         )
-        body = in_words(practice, reminder.locale, now, "text.reminder", **reminder.wording)
-        text = Text(to=reminder.number, body=body, valid_seconds=VALID_SECONDS)
-        await self._outbox.send(text, _name(reminder, remind.due, self._store), job)
+        body = in_words(practice, reminder.locale, now, reminder.key, **reminder.wording)
+        text = Text(to=reminder.number, body=body, valid_seconds=VALID_SECONDS, purpose=Purpose.OUTREACH)
+        await self._outbox.send(text, name, job)
 
     async def _if_unmoved(self, reminder: Reminder, job: Job) -> Reminder | None:
         """The reminder with today's details. If the visit has a new time, that is planned for instead."""
@@ -107,7 +110,7 @@ class Reminders:
         return None
 
     async def _as_it_is_now(self, reminder: Reminder) -> list[Appointment]:
-        old, visit = reminder.appointment, await _read(self._client, reminder)
+        old, visit = reminder.appointment, await read_appointment(self._client, reminder.appointment.id)
         if visit is None or (visit.status or "").lower() != "rescheduled":
             return [_with_names_from(old, visit)] if visit and visit.stands else []
         # RSI does not say what took its place.

@@ -16,6 +16,7 @@ from ivr.services.rsi.operations import (
     Cancel,
     Change,
     ConfirmAttendance,
+    OfferFreed,
     PastVisits,
     Upcoming,
     WatchMove,
@@ -31,6 +32,27 @@ LONGEST_HISTORY = timedelta(days=20 * 365)
 MOST_PAST_VISITS = 20
 
 
+class _OutOfDate(RsiError):
+    pass
+
+
+async def read_appointment(client: RsiClient, appointment_id: str) -> Appointment | None:
+    try:
+        return await client.appointment(appointment_id)
+    except RsiError as error:
+        if error.code is Code.NOT_FOUND:
+            return None
+        raise
+
+
+async def is_as_described(client: RsiClient, then: Appointment) -> bool:
+    now = await read_appointment(client, then.id)
+    if now is None or not now.stands or now.start != then.start:
+        return False
+    pairs = ((then.location_id, now.location_id), (then.provider_id, now.provider_id))
+    return all(None in pair or pair[0] == pair[1] for pair in pairs)
+
+
 class Appointments:
     def __init__(self, client: RsiClient, messages: MessageStore, practice: Practice, clock: Clock) -> None:
         self._client = client
@@ -44,7 +66,7 @@ class Appointments:
 
     @property
     def procedures(self) -> dict[type[Change], Procedure]:
-        status_change = Procedure(_status_change, self._has_new_status, _changed)
+        status_change = Procedure(self._status_change, self._has_new_status, _changed, _is_out_of_date)
         return {
             Book: Procedure(_booking, self._was_booked, _booked, _slot_is_gone),
             Cancel: status_change,
@@ -65,6 +87,12 @@ class Appointments:
     async def _was_booked(self, book: Book) -> Json | None:
         visits = await self._client.appointments(book.patient.id, book.slot.start.date())
         return next(({"appointmentId": visit.id} for visit in visits if _is_booking(visit, book)), None)
+
+    async def _status_change(self, change: Cancel | ConfirmAttendance, _job: Job) -> Write:
+        if change.if_unchanged and not await is_as_described(self._client, change.appointment):
+            raise _OutOfDate(Code.CONFLICT)
+        address = path("appointments", change.appointment.id, change.action)
+        return Write(method="POST", path=address, body={}, one_phase=isinstance(change, ConfirmAttendance))
 
     async def _has_new_status(self, change: Cancel | ConfirmAttendance) -> Json | None:
         status = ((await self._client.appointment(change.appointment.id)).status or "").lower()
@@ -113,13 +141,18 @@ def _slot_is_gone(error: RsiError) -> Booking | None:
     return Booking(appointment_id=None) if error.code in (Code.SLOT_UNAVAILABLE, Code.NOT_FOUND) else None
 
 
-async def _status_change(change: Cancel | ConfirmAttendance, _job: Job) -> Write:
-    address = path("appointments", change.appointment.id, change.action)
-    return Write(method="POST", path=address, body={}, one_phase=isinstance(change, ConfirmAttendance))
-
-
-async def _changed(_change: Cancel | ConfirmAttendance, _reply: Json, _job: Job) -> bool:
+async def _changed(change: Cancel | ConfirmAttendance, _reply: Json, job: Job) -> bool:
+    if isinstance(change, Cancel):
+        visit = change.appointment
+        provider = visit.provider_id or visit.provider_name
+        await job.post(
+            OfferFreed(provider=provider, location_id=visit.location_id, start=visit.start), f"freed {job.id}"
+        )
     return True
+
+
+def _is_out_of_date(error: RsiError) -> bool | None:
+    return False if isinstance(error, _OutOfDate) else None
 
 
 def _is_booking(visit: Appointment, book: Book) -> bool:

@@ -133,6 +133,8 @@ class _AppointmentChange(Operation[bool]):
     action: str
     patient: Patient
     appointment: Appointment
+    if_unchanged: bool = False
+    """For a yes to what was read out long ago. If the visit has changed since, the result is False."""
 
     @property
     def summary(self) -> str:
@@ -202,6 +204,17 @@ class WatchMove(Operation[None]):
     old: Appointment
     new: Book
     locale: Locale
+
+
+class OfferFreed(Operation[None]):
+    """A cancellation has made an opening."""
+
+    kind = "rsi.offer_freed"
+
+    provider: str | None
+    """By id, or else by name."""
+    location_id: str | None
+    start: datetime
 
 
 class IsLikelyDuplicate(Operation[bool]):

@@ -1,5 +1,6 @@
 """What a text message means. Unlike a call, it does not say which language it is in."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from enum import StrEnum, auto
 from functools import cache
 from math import log
 
+from speech.guards.consent import gives_consent
+from speech.guards.contact import wish_about_waitlist
 from speech.guards.danger import Alarm, Danger, spot_danger
 from speech.guards.texts import (
     cries_for_help,
@@ -14,12 +17,15 @@ from speech.guards.texts import (
     only_says_stop,
     says_stop,
     wants_texts,
+    will_attend,
+    will_not_attend,
     without_advice,
     without_stop_line,
 )
 from speech.locale import Locale
 from speech.matching.meaning.examples import read_examples, read_text_examples
 from speech.matching.meaning.understanding import Meaning
+from speech.text.shorthand import written_out
 from speech.text.words import LONGEST_UTTERANCE, plain
 from speech.values.emails import read_email
 
@@ -36,6 +42,7 @@ class TextKind(StrEnum):
 _LIKELY = {TextKind.STOP: 0.3, TextKind.CANNOT_COME: 0.45, TextKind.AUTOMATIC: 0.6}
 _OTHER_LANGUAGE_LEAD = 1.0
 _LONGEST_SPELLED_OUT = 7
+_LONGEST_ANSWER = 6
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,8 @@ class TextReading:
     alarm: Alarm | None = None
     says_no_more: bool = False
     """A wish to stop, and nothing else."""
+    is_plain_reply: bool = False
+    """A number, a yes or a no, which says nothing of what it is about."""
 
 
 class TextReader:
@@ -58,7 +67,7 @@ class TextReader:
             meaning.text_scores("", locale)
             _word_shares(locale.language)
 
-    def read(self, text: str) -> TextReading:
+    def read(self, text: str, *, answers_a_question: bool = False) -> TextReading:
         """Rules are tried in every language. The model is not: it finds danger in what it cannot read."""
         text = text[:LONGEST_UTTERANCE]
         for each in self._locales:
@@ -69,13 +78,23 @@ class TextReader:
             return TextReading(TextKind.STOP, stopped_in, says_no_more=True)
         is_machine = any(is_automatic(text, each) for each in locales)
         kind = TextKind.AUTOMATIC if is_machine else self._kind(text, locale)
+        is_plain = kind is TextKind.CANNOT_COME or any(_is_plain_reply(text, each) for each in locales)
+        is_brief_answer = answers_a_question and len(text.split()) <= _LONGEST_ANSWER
+        # To the model, "no thanks", "cancel it" and "take me off the waitlist" are much like "stop".
+        is_other_wish = any(
+            wish_about_waitlist(text, each) is not None for each in locales if "list" in plain(text)
+        )
+        if (is_brief_answer and not is_machine) or (kind is TextKind.STOP and (is_plain or is_other_wish)):
+            kind = TextKind.OTHER
         if any(says_stop(text, each) for each in locales):
             kind = TextKind.STOP
         for each in locales:
             danger = spot_danger(without_advice(text, each) if kind is TextKind.AUTOMATIC else text, each)
             if danger or cries_for_help(text, each):
                 return TextReading(kind, each, Alarm(danger or Danger.EMERGENCY, sure=True))
-        return TextReading(kind, locale, None if is_machine else self._screen(text, locale))
+        return TextReading(
+            kind, locale, None if is_machine else self._screen(text, locale), is_plain_reply=is_plain
+        )
 
     def _kind(self, text: str, locale: Locale) -> TextKind:
         scores = self._meaning.text_scores(text, locale) if plain(text) else {}
@@ -91,6 +110,23 @@ class TextReader:
             return sum(shares.get(word, unseen) for word in plain(text).split()) - handicap
 
         return max(self._locales, key=likelihood)
+
+
+def cannot_come(meaning: Meaning, text: str, locale: Locale) -> bool:
+    """Enough for a read-back, and not for the cancellation."""
+    scores = meaning.text_scores(text, locale) if plain(text) else {}
+    return scores.get(TextKind.CANNOT_COME, 0) >= _LIKELY[TextKind.CANNOT_COME]
+
+
+def _is_plain_reply(text: str, locale: Locale) -> bool:
+    words = written_out(text, locale)
+    is_bare = re.fullmatch(r"\d|no(?:pe)?(?: thanks| thank you| gracias)?", plain(words)) is not None
+    return (
+        is_bare
+        or will_attend(words, locale)
+        or will_not_attend(words, locale)
+        or gives_consent(words, locale)
+    )
 
 
 def _is_an_address(text: str, locale: Locale) -> bool:

@@ -1,0 +1,1 @@
+"""The waitlist: joining it, leaving it, and answering its offers."""

@@ -1,0 +1,48 @@
+"""A patient who asks for the waitlist by name."""
+
+from ivr.flows.appointments.existing import choose_appointment
+from ivr.flows.appointments.scheduling import open_directory
+from ivr.flows.booking.visit import choose_visit
+from ivr.flows.booking.wishes import When
+from ivr.flows.line import Call, Outcome
+from ivr.flows.patients.identify import has_record, identify
+from ivr.flows.waitlist.joining import WAITLIST, offer_waitlist
+from ivr.services.rsi.models import LOOKING_UP, MOVING
+from ivr.services.rsi.operations import Upcoming
+from ivr.services.waitlist.operations import LeaveWaitlist
+from speech.interpretation import Intent
+from speech.values.when import Wish
+from speech.values.when.wish import DAY, Stretch
+
+
+def asks_about_waitlist(call: Call, intent: Intent) -> bool:
+    """Deal with it if so. Someone with no visit to better is first offered what is open."""
+    wish = call.known(WAITLIST) if intent is Intent.BOOK else None
+    if wish is False:
+        _leave(call)
+    return wish is False or (wish is True and _wait_for_sooner(call))
+
+
+def _leave(call: Call) -> None:
+    """A phone may always ask for no more offers, as it may send STOP. The reply gives nothing away."""
+    if call.by_text and call.setting.caller:
+        call.post(LeaveWaitlist(number=call.setting.caller))
+    else:
+        open_directory(call, *LOOKING_UP)
+        call.post(LeaveWaitlist(patient_id=identify(call).id))
+    call.announce("left_waitlist")
+    call.mark(Outcome.UPDATED)
+
+
+def _wait_for_sooner(call: Call) -> bool:
+    directory = open_directory(call, *MOVING)
+    if not has_record(call) or not call.fetch(Upcoming(patient_id=(patient := identify(call)).id)):
+        return False
+    if call.has_written:
+        return False
+    later = choose_appointment(call, patient)
+    visit = choose_visit(call, directory, patient, later)
+    any_earlier_day = Wish((Stretch(call.setting.today, later.start.date() - DAY),))
+    if not offer_waitlist(call, patient, visit, call.known(When(moving=True)) or any_earlier_day, later):
+        call.say("left_as_it_is")
+    return True

@@ -1,0 +1,1 @@
+"""Patients who wait for an opening. Flows import only `operations`."""

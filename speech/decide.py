@@ -81,7 +81,7 @@ class Interpreter:
             alarm=self._alarm(text, tagging, context.locale, context.wanted),
             in_danger=_in_danger(text, whole, context),
             cannot_wait=danger.cannot_wait(text, context.locale),
-            stops_texts=names_texts_to_stop(text, context.locale),
+            stops_texts=not context.is_written and names_texts_to_stop(text, context.locale),
             stops_calls=contact.names_calls_to_stop(text, context.locale),
             prefers_text=contact.asks_to_go_on_by_text(text, context.locale),
             waitlist=contact.wish_about_waitlist(text, context.locale),

@@ -1,7 +1,10 @@
+import asyncio
 import re
+import shutil
 from random import Random
 
 import pytest
+from sqlalchemy import delete
 
 from ivr.observe.logs import configure_logging
 from ivr.runtime import exchange
@@ -9,6 +12,7 @@ from ivr.sandbox.faults import Faults
 from ivr.sandbox.twilio.relay import Habits
 from ivr.sandbox.world import ShiftedClock
 from ivr.storage.database import Database
+from ivr.storage.tables import keys
 from ivr.storage.vault import Vault
 from tests.harness import START, Line
 from tests.needs import lacking
@@ -29,9 +33,12 @@ ON_POSTGRES = {
     "test_limits",
     "test_namesakes",
     "test_one_reminder_across_a_restart_with_no_reason",
-    "test_records",
     "test_resilience",
-    "test_video_follow_up",
+    "test_an_opening_goes_to_one_patient_at_a_time_and_the_longest_waiting_first",
+    "test_two_texts_at_once_are_both_taken_and_the_yes_is_no_consent",
+    "test_two_workers_cannot_offer_one_opening_twice",
+    "test_a_late_yes_is_checked_and_asked_again",
+    "test_two_patients_on_one_phone_are_rung_a_day_apart",
     "test_words_that_arrive_after_the_hang_up_join_the_message",
 }
 
@@ -74,13 +81,26 @@ def database_url(request, tmp_path):
     return f"sqlite:///{tmp_path / 'test.sqlite3'}"
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Copying it is quicker than migrating one for each test."""
+    file = tmp_path_factory.mktemp("empty") / "empty.sqlite3"
+    database = Database(f"sqlite:///{file}", Vault("k" * 32), ShiftedClock())
+    asyncio.run(database.migrate())
+    asyncio.run(database.change(delete(keys)))
+    database.close()
+    return file
+
+
 @pytest.fixture
 def carried_by():
     return "gather"
 
 
 @pytest.fixture
-async def line(request, tmp_path, database_url, carried_by):
+async def line(request, tmp_path, database_url, carried_by, empty_database):
+    if database_url.startswith("sqlite"):
+        shutil.copy(empty_database, database_url.removeprefix("sqlite:///"))
     line = Line(tmp_path, START)
     line.practice["streaming"] = carried_by == "relay"
     line.by_text = carried_by == "text"

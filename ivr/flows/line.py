@@ -126,9 +126,16 @@ def is_for_another(call: Call, patient: Person) -> bool:
 
 def is_note(heard: Heard) -> bool:
     """People text whole messages without being asked for one."""
-    return heard.length >= SHORTEST_NOTE_WORDS and not heard.meant.does(
-        Act.DONE, Act.NO, Act.YES, Act.MESSAGE, Act.PERSON
-    )
+    is_long = heard.length >= SHORTEST_NOTE_WORDS or "@" in heard.text
+    return is_long and not heard.meant.does(Act.DONE, Act.NO, Act.YES, Act.MESSAGE, Act.PERSON)
+
+
+def patient_concerned(call: Call) -> Patient | None:
+    """Who is verified, or else whose reminder or offer is being answered."""
+    line = call.setting
+    sent_to = [line.offer.booking.patient] if line.offer else [each.patient for each in line.reminders]
+    is_answering = call.by_text and not call.tasks_done and len(sent_to) == 1
+    return call.recall(VERIFIED) or (sent_to[0] if is_answering else None)
 
 
 def texting_number(call: Call, patient: Patient) -> str:

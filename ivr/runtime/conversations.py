@@ -161,7 +161,7 @@ class Conversations:
         answered: Sequence[Reminder | Offer] = [offer] if offer else prompt.reminders
         for sent in answered:
             # A "1" or a "yes" is in no language.
-            saved.record.locale = sent.locale if text.is_plain_reply else text.locale
+            saved.record.locale = text.locale if len(text.body.split()) > 2 else sent.locale
             saved.transcript.append(Said(by="line", text=self._words(sent.locale, sent.key, **sent.wording)))
 
     async def _begin(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Connection, delete, func, select
 
 from ivr.storage.database import Database
 from ivr.storage.tables import tallies
@@ -23,6 +23,19 @@ class Tallies:
         await self._database.transact(
             lambda connection: connection.execute(self._database.insert_new(tallies), rows)
         )
+
+    async def claim(self, subject: str, lasts: timedelta) -> bool:
+        """True for one asker only, until it has expired."""
+        [hashed], now = self._hash([subject]), self._database.now()
+        row = {"subject_hash": hashed, "occasion": "", "expires_at": now + lasts.total_seconds()}
+
+        def claim(connection: Connection) -> bool:
+            connection.execute(
+                delete(tallies).where(tallies.c.subject_hash == hashed, tallies.c.expires_at <= now)
+            )
+            return connection.execute(self._database.insert_new(tallies), row).rowcount == 1
+
+        return await self._database.transact(claim)
 
     async def remove(self, subjects: Sequence[str], occasion: str) -> None:
         statement = delete(tallies).where(

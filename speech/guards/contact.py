@@ -6,9 +6,13 @@ from speech.text.words import phrases, plain
 
 def wish_about_waitlist(text: str, locale: Locale) -> bool | None:
     """True to join it, and False to leave."""
-    if _has(text, "waitlist", locale):
+    if names_waitlist(text, locale):
         return not _has(text, "leaving", locale)
     return _has(text, "if_one_opens", locale) or None
+
+
+def names_waitlist(text: str, locale: Locale) -> bool:
+    return _has(text, "waitlist", locale)
 
 
 def asks_to_go_on_by_text(text: str, locale: Locale) -> bool:

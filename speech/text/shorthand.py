@@ -11,7 +11,8 @@ from speech.text.words import fold
 
 SHORTEST_SLIP = 5
 
-_WORD = re.compile(r"(?<![\w@'\N{RIGHT SINGLE QUOTATION MARK}/])(?:w/o?|[\w']+(?![\w@]))|[^\w\s]")
+# An email address is one word, and so is an emoji.
+_WORD = re.compile(r"\S+@\S+|\bw/o?|[\w'\N{RIGHT SINGLE QUOTATION MARK}]+|[^\w\s]")
 _SKIN_TONES = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f]")
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from ivr.sandbox.rsi import Fault
 from tests.harness import DESK, KATHERINE, ROBERT_PHONE, ROBERTS, at
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
@@ -151,6 +152,7 @@ async def test_a_move_whose_cancel_fails_says_so_and_tells_staff(line):
 
 
 @pytest.mark.parametrize("when", ["during the booking", "before the cancel"])
+@by_voice
 async def test_hanging_up_in_a_move_is_texted_and_told_to_staff(line, when):
     line.rsi.faults.delay("book", 0.7 if when == "during the booking" else 0)
     call = await line.as_robert("I need to move my Thursday appointment to Friday at 10")
@@ -162,6 +164,7 @@ async def test_hanging_up_in_a_move_is_texted_and_told_to_staff(line, when):
     assert await line.concerns() == ["half_moved"]
 
 
+@by_voice
 async def test_a_dropped_move_is_finished_on_the_next_call(line):
     await (await at_old_visit(line)).hang_up()
     call = await line.as_robert("I want to reschedule")
@@ -169,6 +172,7 @@ async def test_a_dropped_move_is_finished_on_the_next_call(line):
     assert line.starts(*ROBERTS) == [at(6, 10), TUESDAY]
 
 
+@by_voice
 async def test_a_correction_during_a_booking_becomes_a_move(line):
     line.rsi.faults.delay("book", 0.7)
     call = await line.at_read_back()
@@ -188,6 +192,7 @@ async def test_a_correction_during_a_booking_becomes_a_move(line):
         ("appointments:read", "2"),
     ],
 )
+@by_voice
 async def test_what_the_token_cannot_do_is_not_begun(line, scope, key):
     line.rsi.scopes.remove(scope)
     await line.restart()

@@ -7,10 +7,12 @@ from sqlalchemy import select
 from ivr.sandbox.rsi import Fault, SlotLabels
 from ivr.storage.tables import calls
 from tests.harness import DESK, KATHERINE, MOLE_CHECK, at
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
 
+@by_voice
 async def test_a_caller_who_says_everything_at_once(line):
     call = await line.call()
     await call.answer(
@@ -65,6 +67,7 @@ async def test_one_fact_an_answer_takes_seven_questions_and_at_most_120_words(li
     assert len(call.everything_heard.split()) <= 120, call
 
 
+@by_voice
 async def test_by_keypad_alone(line):
     call = await line.call("anonymous")
     await call.answer(
@@ -98,6 +101,7 @@ async def test_hanging_up_at_the_read_back_books_nothing(line):
     ]
 
 
+@by_voice
 async def test_two_smiths_get_one_clarifying_question(line):
     call = await line.verified("I need to see Dr. Smith about a rash")
     assert call.asking == "provider"
@@ -145,11 +149,12 @@ async def test_a_full_week_widens_and_says_so(line):
     assert not date(2026, 3, 30) <= line.starts()[0].date() <= date(2026, 4, 3)
 
 
+@by_voice
 async def test_an_empty_calendar_goes_to_the_desk(line):
     line.rsi.close_calendar(date(2026, 3, 3), date(2026, 12, 31))
     call = await line.verified(f"{MOLE_CHECK} tomorrow")
     assert "looked at everyone" in call.heard
-    await call.answer(confirm_video="no", confirm_transfer="yes")
+    await call.answer(confirm_waitlist="no", confirm_video="no", confirm_transfer="yes")
     assert call.dialing == DESK
 
 
@@ -253,6 +258,7 @@ async def test_tomorrow_keeps_its_meaning_past_midnight(line):
 
 
 @pytest.mark.parametrize("labels", [SlotLabels.ABSENT, SlotLabels.DIFFERENT])
+@by_voice
 async def test_the_read_back_gives_the_reason_that_was_searched(line, labels):
     line.rsi.slot_labels = labels
     assert "Mole Check" in (await line.at_read_back()).heard
@@ -269,6 +275,7 @@ async def test_an_existing_visit_with_the_provider_is_mentioned(line, answer, vi
     assert len(line.visits()) == visits
 
 
+@by_voice
 async def test_a_token_that_cannot_book_offers_no_booking(line):
     line.rsi.scopes.remove("appointments:book")
     await line.restart()
@@ -279,6 +286,7 @@ async def test_a_token_that_cannot_book_offers_no_booking(line):
     assert call.dialing == DESK
 
 
+@by_voice
 async def test_an_outage_is_admitted_and_goes_to_the_desk(line):
     line.rsi.faults.add("search_slots", Fault.UPSTREAM_UNAVAILABLE, times=None)
     call = await line.at_offers()

@@ -8,6 +8,7 @@ from ivr.sandbox.rsi import Fault
 from tests import large_practice
 from tests.harness import KATHERINE, OKAFOR_PHONE, at
 from tests.large_practice import NORTH_DESK, NORTH_NUMBER, places, procedures, provider
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
@@ -47,6 +48,7 @@ async def test_a_reason_is_found_by_meaning_and_no_code_is_spoken(line, words, c
     ] == []
 
 
+@by_voice
 async def test_two_close_reasons_get_one_question_that_names_both(line):
     call = await line.verified("I'd like an appointment")
     await call.answer(reason="a hearing test for hearing aids")
@@ -55,6 +57,7 @@ async def test_two_close_reasons_get_one_question_that_names_both(line):
     assert (await booked(line, call)).procedure.name == "HA EVAL"
 
 
+@by_voice
 async def test_a_reason_that_is_not_offered_leads_to_the_desk_and_no_list(line):
     call = await line.verified("I'd like an appointment")
     await call.answer(reason="my knee hurts")
@@ -62,12 +65,14 @@ async def test_a_reason_that_is_not_offered_leads_to_the_desk_and_no_list(line):
     assert (bool(call.dialing), "acne" in call.everything_heard) == (True, False)
 
 
+@by_voice
 async def test_the_desk_books_its_own_reasons(line):
     call = await line.verified("I'd like an appointment")
     await call.answer(reason="surgical removal")
     assert (bool(call.dialing), "Our staff book that" in call.heard) == (True, True)
 
 
+@by_voice
 async def test_a_child_is_refused_an_adults_reason_and_is_not_thanked_for_calling(line):
     call = await line.call(OKAFOR_PHONE)
     await call.answer(intent="I'd like to book Botox", **MAYA)
@@ -133,6 +138,7 @@ async def test_nothing_is_offered_on_a_closed_day(line):
     assert (await booked(line, call)).start.day not in (16, 17)
 
 
+@by_voice
 async def test_the_number_dialled_picks_the_place_and_the_desk(line):
     call = await line.verified("a rash, next week", called=NORTH_NUMBER)
     assert (await booked(line, call)).location.name == "NTH"
@@ -161,6 +167,7 @@ async def test_questions_about_the_visit_are_answered_from_the_catalogue(line, q
 
 
 @pytest.mark.parametrize("is_texted", [False, True])
+@by_voice
 async def test_preparation_is_said_and_is_texted_only_by_choice(line, is_texted):
     line.practice["text_preparation"] = is_texted
     await line.restart()
@@ -204,6 +211,7 @@ async def test_running_late_leaves_a_note_without_a_queue(line):
     assert (task.topic, task.name, call.asking) == ("running late", KATHERINE["name"], "anything_else")
 
 
+@by_voice
 async def test_a_visit_that_the_line_may_not_book_is_not_moved_into_another(line):
     patient = line.rsi.patient("Katherine", "Whitfield")
     hidden = {"procedure_name": "zz A DOCTOR BLOCK", "visit_type_name": "Established"}

@@ -4,6 +4,7 @@ import pytest
 
 from tests import video
 from tests.harness import STRANGER, at
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
@@ -42,6 +43,7 @@ async def test_nothing_but_a_yes_cancels(line, words):
         "yes sweetie you can have one mommys on the phone",
     ],
 )
+@by_voice
 async def test_a_question_or_an_echo_books_nothing_and_the_yes_can_still_be_given(line, words):
     call = await line.at_read_back()
     await call.answer(confirm_booking=words)
@@ -79,6 +81,7 @@ async def test_the_practices_own_answer_about_fees_comes_before_the_yes(line):
     assert ("25 dollars" in call.heard, call.asking, line.rsi.writes) == (True, "confirm_cancel", [])
 
 
+@by_voice
 async def test_a_question_about_the_price_is_no_yes_to_sharing_details(line):
     call = await line.call(STRANGER)
     await call.answer(intent=video.OPENING["intent"], confirm_video="okay and how much is it")

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from tests.harness import DESK, KATHERINE, KATHERINE_PHONE, MOLE_CHECK, NEW_PATIENT, OKAFOR_PHONE, STRANGER
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
@@ -10,6 +11,7 @@ BOOK = {"intent": "book an appointment"}
 
 
 @pytest.mark.parametrize("caller", ["anonymous", "+266696687", "client:alice", DESK])
+@by_voice
 async def test_without_a_useful_caller_id_the_phone_is_asked(line, caller):
     call = await line.call(caller)
     await call.answer(**BOOK, **KATHERINE)
@@ -30,6 +32,7 @@ async def test_from_another_phone_they_say_that_they_have_been_seen_and_give_the
     ("caller", "first", "later"),
     [(STRANGER, {}, {"confirm_caller_id": "yes"}), ("anonymous", {"phone": STRANGER[2:] + "#"}, {})],
 )
+@by_voice
 async def test_someone_with_no_record_registers_without_repeating_a_detail(line, caller, first, later):
     call = await line.call(caller)
     await call.answer(**BOOK, name="Dana Reyes", dob="June 1st 1952", **first, existing_patient="no, never")
@@ -50,6 +53,7 @@ async def test_a_record_with_no_visit_leaves_it_to_their_own_word(line, answer, 
     assert [write.operation for write in line.rsi.writes] == ["book"]
 
 
+@by_voice
 async def test_half_answers_are_kept(line):
     call = await line.call("anonymous")
     await call.answer(**BOOK, name="Katherine", last_name="Whitfield", dob="November 4th")
@@ -96,6 +100,7 @@ async def test_a_badly_heard_name_is_spelled(line):
     assert call.asking == "reason"
 
 
+@by_voice
 async def test_twins_spell_the_first_name_even_when_one_matched_as_heard(line):
     call = await line.call(OKAFOR_PHONE)
     await call.answer(intent="a rash, with Dr. Raman, Friday at 10, for my son")
@@ -106,6 +111,7 @@ async def test_twins_spell_the_first_name_even_when_one_matched_as_heard(line):
     assert (len(line.visits("Ayden", "Okafor")), len(line.visits("Aiden", "Okafor"))) == (1, 0)
 
 
+@by_voice
 async def test_keyed_letters_that_fit_two_records_verify_nobody(line):
     line.rsi.add_patient("Kim", "Lee", date(2015, 1, 2), "5125550177")
     line.rsi.add_patient("Lin", "Lee", date(2015, 1, 2), "5125550177")
@@ -126,6 +132,7 @@ async def fail_to_verify(line, caller, name="Katherine Whitfield", dob="01011960
     return call
 
 
+@by_voice
 async def test_the_caller_cannot_tell_which_detail_was_wrong(line):
     wrong_date = await fail_to_verify(line, KATHERINE_PHONE)
     wrong_name = await fail_to_verify(line, KATHERINE_PHONE, "Maria Whitfield", "11041958")
@@ -151,6 +158,7 @@ async def test_a_birth_date_can_be_corrected_at_the_next_question(line):
     assert call.asking == "reason"
 
 
+@by_voice
 async def test_failures_across_calls_lock_the_patient_for_a_day(line):
     for attempt in range(5):
         await fail_to_verify(line, f"+1512555018{attempt}", dob=f"0101196{attempt}")
@@ -159,6 +167,7 @@ async def test_failures_across_calls_lock_the_patient_for_a_day(line):
     assert (await line.verified("book an appointment")).asking == "reason"
 
 
+@by_voice
 async def test_failures_across_calls_lock_the_caller(line):
     for name in ("Ann Bell", "Tom Reed", "Sue Park", "Max Hill", "Eva Cruz"):
         await fail_to_verify(line, STRANGER, name, dob=f"01{len(name) + ord(name[0]) % 20:02}1960")
@@ -167,6 +176,7 @@ async def test_failures_across_calls_lock_the_caller(line):
     assert call.dialing == DESK
 
 
+@by_voice
 async def test_repairs_that_end_well_never_lock_anyone_out(line):
     for _ in range(7):
         call = await line.call(STRANGER)
@@ -185,6 +195,7 @@ async def test_sound_alikes_can_be_turned_off(line):
 @pytest.mark.parametrize(
     "rule", [{"staff_only_ages": [[60, 70]]}, {"staff_only_numbers": ["(512) 555-0143"]}]
 )
+@by_voice
 async def test_staff_only_patients_are_never_looked_up(line, rule):
     line.practice |= rule
     await line.restart()

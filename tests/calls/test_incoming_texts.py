@@ -16,7 +16,9 @@ DRIVING = (
 
 
 async def text(line, body, **options):
-    return await line.messages.text_in(KATHERINE_PHONE, LINE_NUMBER, body, **options)
+    texter = line.texter()
+    await texter.send(body, **options)
+    return await texter.read()
 
 
 async def is_texted(line):
@@ -43,7 +45,7 @@ async def is_texted(line):
     ],
 )
 async def test_a_wish_to_stop_in_any_words_is_confirmed_once_and_kept(line, words):
-    [confirmation] = await text(line, words)
+    [confirmation] = await line.messages.text_in(KATHERINE_PHONE, LINE_NUMBER, words)
     assert "START" in confirmation
     assert [await text(line, later) for later in (words, "yes")] == [[], []]
     assert not await is_texted(line)
@@ -57,7 +59,7 @@ async def test_start_undoes_a_wish_in_the_patients_own_words(line):
 
 
 async def test_a_stop_by_whatsapp_is_honoured_and_confirmed_by_the_line_itself(line):
-    assert len(await text(line, "STOP", channel="whatsapp")) == 1
+    assert len(await line.messages.text_in(KATHERINE_PHONE, LINE_NUMBER, "STOP", channel="whatsapp")) == 1
     assert not await is_texted(line)
 
 
@@ -72,6 +74,8 @@ async def test_what_comes_with_a_wish_to_stop_reaches_staff(line):
     [
         "should I stop the cream before Thursday?",
         "please don't stop the reminders",
+        "I need to change my phone number",
+        "take me off the waiting list",
         'Liked "Katherine has an appointment tomorrow. Reply STOP to opt out."',
     ],
 )
@@ -112,8 +116,8 @@ async def test_an_automatic_reply_gets_one_answer_in_its_own_language_and_one_or
 
 
 async def test_a_machine_that_never_says_the_same_thing_is_soon_left_unanswered(line):
-    answers = [answer for number in range(12) for answer in await text(line, f"Gate code {number} rejected")]
-    assert len(answers) <= 3
+    answers = [answer for number in range(30) for answer in await text(line, f"Gate code {number} rejected")]
+    assert len(answers) <= 9
 
 
 async def test_an_out_of_office_that_mentions_911_is_no_emergency_but_a_driver_in_trouble_is(line):

@@ -155,12 +155,12 @@ async def test_a_replayed_text_does_not_replace_a_later_one_or_reach_staff(line)
 
 async def test_a_text_that_twilio_takes_to_the_fallback_too_reaches_staff_once(line):
     await post_text(line, "SM1", "please ring me about my cream", "/sms/fallback")
-    assert await line.concerns() == ["text_received"]
+    assert await line.concerns() == ["message"]
     await post_text(line, "SM1", "please ring me about my cream")
-    assert await line.concerns() == ["text_received"]
+    assert (await line.concerns(), len(await line.texts())) == (["message"], 1)
 
 
 @pytest.mark.parametrize("body", ["bo@example.com", "bo at example dot com", "noreply@example.com"])
 async def test_an_email_address_that_comes_late_is_no_opt_out(line, body):
     await post_text(line, "SM1", body)
-    assert (await line.concerns(), await line.rows(select(numbers))) == (["text_received"], [])
+    assert (await line.concerns(), await line.rows(select(numbers))) == (["message"], [])

@@ -4,6 +4,7 @@ from speech import decide
 from speech.guards.danger import Alarm, Danger
 from speech.labels import Intent
 from tests.harness import DESK, KATHERINE, ROBERTS, at
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
@@ -16,6 +17,7 @@ async def test_a_full_request_reaches_the_read_back_by_the_fifth_question(line):
 
 
 @pytest.mark.parametrize("where", ["intent", "reason"])
+@by_voice
 async def test_a_description_finds_the_reason(line, where):
     words = "A spot on my back that's changed"
     call = await line.verified(words if where == "intent" else "book an appointment")
@@ -33,6 +35,7 @@ async def test_an_indirect_request_is_understood(line):
 
 
 @pytest.mark.parametrize("answer", ["the second one", "2", "I want to reschedule"])
+@by_voice
 async def test_when_unsure_between_two_requests_it_asks_once(line, monkeypatch, answer):
     call = await line.call()
     with monkeypatch.context() as patch:
@@ -50,6 +53,7 @@ async def test_two_requests_are_taken_one_at_a_time(line):
     assert line.starts(*ROBERTS) == [at(10, 11)]
 
 
+@by_voice
 async def test_a_second_request_in_the_middle_waits_its_turn(line):
     call = await line.at_offers()
     await call.answer(slot="oh I also need a refill")
@@ -57,6 +61,7 @@ async def test_a_second_request_in_the_middle_waits_its_turn(line):
     assert (line.starts(), call.dialing) == ([at(12, 15, 30)], DESK)
 
 
+@by_voice
 async def test_an_indirect_emergency_is_caught(line):
     call = await line.at_offers()
     await call.say("sorry, my wife's gone all grey and sweaty and she's clutching at her left arm")
@@ -77,6 +82,7 @@ async def at_doubtful_check(line, monkeypatch, danger=Danger.EMERGENCY):
     return call
 
 
+@by_voice
 async def test_a_doubtful_alarm_costs_one_question_and_loses_nothing(line, monkeypatch):
     call = await at_doubtful_check(line, monkeypatch)
     await call.answer(emergency_check="no", confirm_booking="yes", confirm_text="no", anything_else="no")
@@ -86,6 +92,7 @@ async def test_a_doubtful_alarm_costs_one_question_and_loses_nothing(line, monke
 
 @pytest.mark.parametrize(("danger", "words"), [(Danger.EMERGENCY, "9 1 1"), (Danger.SELF_HARM, "9 8 8")])
 @pytest.mark.parametrize("answer", ["yes", "", "I'm not sure"])
+@by_voice
 async def test_a_doubtful_alarm_that_is_not_denied_is_taken_seriously(
     line, monkeypatch, danger, words, answer
 ):
@@ -97,6 +104,7 @@ async def test_a_doubtful_alarm_that_is_not_denied_is_taken_seriously(
     assert await line.concerns() == [danger]
 
 
+@by_voice
 async def test_hanging_up_at_a_doubtful_check_tells_staff(line, monkeypatch):
     await (await at_doubtful_check(line, monkeypatch)).hang_up()
     await line.wait(5)
@@ -104,6 +112,7 @@ async def test_hanging_up_at_a_doubtful_check_tells_staff(line, monkeypatch):
 
 
 @pytest.mark.parametrize(("answer", "next_key"), [("yes", "name"), ("no", None), ("front desk", None)])
+@by_voice
 async def test_what_cannot_wait_is_offered_the_desk_before_a_slot(line, answer, next_key):
     call = await line.call()
     await call.answer(
@@ -112,6 +121,7 @@ async def test_what_cannot_wait_is_offered_the_desk_before_a_slot(line, answer, 
     assert (call.asking, call.dialing) == (next_key, None if next_key else DESK)
 
 
+@by_voice
 async def test_overlong_speech_is_cut(line):
     call = await line.call()
     await call.answer(intent="book an appointment " + "and so on " * 3000)

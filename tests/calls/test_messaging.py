@@ -157,6 +157,8 @@ async def test_an_opt_out_that_only_twilio_knows_of_is_learned(line):
 
 
 async def test_any_other_text_is_screened_and_goes_to_staff(line):
+    line.practice["text_conversations"] = False
+    await line.restart()
     [answer] = await line.messages.text_in(STRANGER, LINE_NUMBER, "running <late> & sorry")
     assert "passed your text to our staff" in answer
     [reply] = await line.messages.text_in(STRANGER, LINE_NUMBER, "I have chest pain")

@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from tests.harness import KATHERINE, KATHERINE_PHONE, MOLE_CHECK, NEW_PATIENT, STRANGER, at
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
@@ -19,6 +20,7 @@ def namesake(line):
 
 
 @pytest.mark.usefixtures("namesake")
+@by_voice
 async def test_an_unfinished_booking_is_offered_only_to_the_patient_who_began_it(line):
     await (await line.at_offers()).hang_up()
     other = await line.verified("I'd like an appointment", caller=NAMESAKE_PHONE)
@@ -45,6 +47,7 @@ async def test_a_consent_to_reminders_is_not_a_namesakes(line, namesake):
 
 
 @pytest.mark.usefixtures("namesake")
+@by_voice
 async def test_failed_tries_at_one_patient_do_not_lock_out_the_other(line):
     for day in range(5, 11):
         call = await line.call(KATHERINE_PHONE)
@@ -55,6 +58,7 @@ async def test_failed_tries_at_one_patient_do_not_lock_out_the_other(line):
 
 
 @pytest.mark.usefixtures("namesake")
+@by_voice
 async def test_guessing_at_the_phone_is_stopped_without_locking_out_a_call_from_it(line):
     for guess in range(5):
         call = await line.call("anonymous")

@@ -7,6 +7,7 @@ from speech.taggers import Tagging
 from speech.taggers.learned import LearnedTagger
 from tests.desk import Desk, add_account
 from tests.harness import KATHERINE, MOLE_CHECK, ROBERTS, STRANGER, at
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
@@ -69,6 +70,7 @@ async def test_a_new_time_counts_from_the_visit_being_moved(line, words, day):
     assert {start.day for start in line.starts(*ROBERTS)} == {10, day}
 
 
+@by_voice
 async def test_a_question_with_no_answer_is_admitted_and_is_no_strike(line):
     call = await line.at_offers()
     for _ in range(4):
@@ -106,6 +108,7 @@ async def test_a_name_and_a_birth_date_are_found_among_other_words(line):
     assert "Thanks, Katherine." in call.heard
 
 
+@by_voice
 async def test_a_message_can_be_spoken_at_the_offer_to_take_one(line):
     line.practice["hours"] = ["Sat 9-12"]
     await line.restart()
@@ -115,6 +118,7 @@ async def test_a_message_can_be_spoken_at_the_offer_to_take_one(line):
     assert [task.details for task in await line.tasks()] == [words]
 
 
+@by_voice
 async def test_words_are_interpreted_once_however_often_the_flow_runs(line, monkeypatch):
     tagged, tag = [], LearnedTagger.tag
     monkeypatch.setattr(LearnedTagger, "tag", lambda *given: tagged.append(given[1]) or tag(*given))
@@ -140,6 +144,7 @@ async def test_a_yes_that_only_the_tagger_hears_is_asked_again_without_an_apolog
     assert line.starts() == [at(12, 15, 30)]
 
 
+@by_voice
 async def test_a_stray_question_does_not_delay_the_emergency_number(line):
     call = await line.call()
     await call.answer(intent="I have chest pain", emergency_check="can I bring my dog in with me?")
@@ -153,6 +158,7 @@ async def test_a_time_refused_at_its_read_back_is_not_offered_for_a_new_wish(lin
     assert (call.asking, "3:30" in call.heard) == ("slot", False)
 
 
+@by_voice
 async def test_a_name_that_is_spelled_inside_the_no_is_not_asked_for_again(line):
     call = await line.call(STRANGER)
     await call.answer(intent="I'd like to register as a new patient", name="Dana Reese")
@@ -160,6 +166,7 @@ async def test_a_name_that_is_spelled_inside_the_no_is_not_asked_for_again(line)
     assert (call.asking, "R E E C E" in call.heard.replace(",", "")) == ("confirm_name", True)
 
 
+@by_voice
 async def test_a_plea_for_a_doctor_is_no_answer_that_all_is_well(line):
     call = await (await line.call()).answer(intent="my husband has chest pain")
     await call.answer(emergency_check="he needs to see a doctor right now")

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.harness import at
+from tests.marks import by_voice
 
 pytestmark = pytest.mark.also_by_text
 
@@ -22,6 +23,7 @@ pytestmark = pytest.mark.also_by_text
         ("where do I park?", "I don't have that information"),
     ],
 )
+@by_voice
 async def test_questions_need_no_verification(line, question, answer):
     call = await line.call("anonymous")
     await call.answer(intent=question)
@@ -69,6 +71,7 @@ async def test_a_procedure_that_needs_insurance_says_so_once(line):
     assert call.everything_heard.count("needs insurance") == 1
 
 
+@by_voice
 async def test_a_holiday_is_said_in_place_of_the_usual_hours(line):
     line.practice["holidays"] = ["2026-03-06"]
     await line.restart()
@@ -78,6 +81,7 @@ async def test_a_holiday_is_said_in_place_of_the_usual_hours(line):
     assert "is open Monday to Friday" in call.heard
 
 
+@by_voice
 async def test_a_question_with_no_answer_goes_to_staff(line):
     call = await (await line.call()).answer(intent="I have a question about the practice")
     await call.answer(topic="do you see children?")

@@ -4,6 +4,7 @@ import pytest
 
 from ivr.sandbox.world import LINE_NUMBER
 from tests.harness import DESK, KATHERINE, KATHERINE_PHONE, NEW_PATIENT, ROBERT_PHONE, ROBERTS, STRANGER
+from tests.marks import by_voice
 from tests.video import PATIENT, at_times, session
 
 pytestmark = pytest.mark.also_by_text
@@ -11,6 +12,7 @@ pytestmark = pytest.mark.also_by_text
 UP_TO_EMAIL = dict(list(NEW_PATIENT.items())[:5])
 
 
+@by_voice
 async def test_a_new_patient_registers_and_goes_straight_on_to_book(line):
     call = await line.call(STRANGER)
     await call.answer(**NEW_PATIENT)
@@ -70,6 +72,7 @@ async def test_an_unknown_zip_code_gets_the_city_and_state_asked(line):
     assert line.rsi.patient("Dana", "Reyes").address.state == "TX"
 
 
+@by_voice
 async def test_a_likely_duplicate_goes_to_staff_without_being_told_why(line):
     call = await line.call(STRANGER)
     await call.answer(**{**UP_TO_EMAIL, "name": "Catherine Whitfield", "dob": KATHERINE["dob"]})
@@ -80,6 +83,7 @@ async def test_a_likely_duplicate_goes_to_staff_without_being_told_why(line):
     assert (await line.concerns(), line.rsi.writes) == (["likely_duplicate"], [])
 
 
+@by_voice
 async def test_someone_with_no_email_goes_to_staff(line):
     call = await line.call(STRANGER)
     await call.answer(**UP_TO_EMAIL, email="I don't have email")
@@ -87,6 +91,7 @@ async def test_someone_with_no_email_goes_to_staff(line):
 
 
 @pytest.mark.parametrize("miss", [["gobbledygook"], ["dan at example dot com", "no"]])
+@by_voice
 async def test_after_one_miss_the_email_is_taken_by_text(line, miss):
     call = await line.call(STRANGER)
     await call.answer(**UP_TO_EMAIL)
@@ -104,6 +109,7 @@ async def test_after_one_miss_the_email_is_taken_by_text(line, miss):
     assert (line.rsi.patient("Dana", "Reyes").email, await line.tasks()) == ("d.reyes@example.com", [])
 
 
+@by_voice
 async def test_a_reply_that_never_comes_goes_back_to_spelling(line):
     call = await line.call(STRANGER)
     await call.answer(**UP_TO_EMAIL, email="gobbledygook", confirm_email_by_text="yes", hold="")
@@ -112,6 +118,7 @@ async def test_a_reply_that_never_comes_goes_back_to_spelling(line):
     assert call.asking == "email"
 
 
+@by_voice
 async def test_a_video_visit_takes_its_email_by_text_too(line):
     call = await at_times(line)
     await call.answer(slot="20 minutes", channel="email", email="gobbledygook", confirm_email_by_text="yes")
@@ -147,6 +154,7 @@ async def test_an_update_blanks_nothing_else_and_speaks_nothing_on_file(line, an
     assert not await line.tasks()
 
 
+@by_voice
 async def test_after_a_change_of_number_the_old_one_gets_a_notice_and_nothing_more(line):
     call = await line.call()
     await call.answer(
@@ -160,6 +168,7 @@ async def test_after_a_change_of_number_the_old_one_gets_a_notice_and_nothing_mo
     assert "0188" not in notice[2]
 
 
+@by_voice
 async def test_a_change_from_a_number_not_on_file_tells_staff(line):
     call = await line.as_robert("I need to change my phone number", STRANGER)
     await call.answer(phone="512 555 0170")
@@ -167,11 +176,13 @@ async def test_a_change_from_a_number_not_on_file_tells_staff(line):
     assert await line.concerns() == ["contact_changed"]
 
 
+@by_voice
 async def test_a_record_that_rsi_would_refuse_goes_to_the_desk(line):
     line.rsi.patient(*ROBERTS).email = None
     assert (await line.as_robert("I need to change my phone number")).dialing == DESK
 
 
+@by_voice
 async def test_other_details_go_to_the_desk(line):
     call = await line.as_robert("I need to update my details")
     await call.answer(field="my insurance")

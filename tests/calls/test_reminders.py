@@ -5,7 +5,7 @@ import pytest
 from ivr.runtime.texts import Incoming
 from ivr.sandbox.rsi import Fault, seed
 from ivr.sandbox.world import LINE_NUMBER
-from tests.harness import KATHERINE_PHONE, MOLE_CHECK, OKAFOR_PHONE, ROBERT_PHONE, at
+from tests.harness import KATHERINE, KATHERINE_PHONE, MOLE_CHECK, OKAFOR_PHONE, ROBERT_PHONE, at
 
 pytestmark = pytest.mark.only_by("gather")
 
@@ -35,7 +35,9 @@ async def reply(line, words, sender=KATHERINE_PHONE):
     """What the phone receives in answer."""
     line.messages.delivered.clear()
     await line.messages.text_in(sender, LINE_NUMBER, words)
-    return " ".join(body for _, _, body in await line.texts())
+    answer = " ".join(body for _, _, body in await line.texts())
+    line.clock.advance(seconds=5)
+    return answer
 
 
 async def test_one_reminder_across_a_restart_with_no_reason(line):
@@ -119,7 +121,7 @@ async def test_ordinary_replies_confirm(line, words):
     assert (line.visits()[0].status, await line.tasks()) == ("confirmed", [])
 
 
-@pytest.mark.parametrize("words", ["2", "sorry I can't make it", "no puedo ir"])
+@pytest.mark.parametrize("words", ["2", "sorry I can't make it", "cant come"])
 async def test_a_cancel_is_read_back_and_needs_a_second_reply(line, words):
     await reminded(line)
     read_back = await reply(line, words)
@@ -131,7 +133,8 @@ async def test_a_cancel_is_read_back_and_needs_a_second_reply(line, words):
 
 
 @pytest.mark.parametrize(
-    ("second", "minutes", "status"), [("1", 0, "confirmed"), ("ok", 0, "booked"), ("2", 90, "booked")]
+    ("second", "minutes", "status"),
+    [("1", 0, "booked"), ("no", 0, "booked"), ("ok", 0, "booked"), ("2", 90, "booked")],
 )
 async def test_only_a_prompt_2_completes_a_cancel(line, second, minutes, status):
     await reminded(line)
@@ -159,9 +162,8 @@ async def test_two_reminders_on_one_phone_cannot_be_confused(line):
             await call.say(" ".join(name))
         await call.answer(confirm_booking="yes", confirm_text="yes", anything_else="no")
     await go_to(line, at(11, 16))
-    for _ in range(2):
-        assert "Reply B for Aiden" in await reply(line, "2", OKAFOR_PHONE)
-    assert "Aiden's appointment" in await reply(line, "b", OKAFOR_PHONE)
+    assert "Reply 2 for Aiden" in await reply(line, "2", OKAFOR_PHONE)
+    assert "Aiden's appointment" in await reply(line, "aiden", OKAFOR_PHONE)
     await reply(line, "2", OKAFOR_PHONE)
     await reply(line, "1", OKAFOR_PHONE)
     assert [[visit.status for visit in line.visits(name, "Okafor")] for name in children] == [
@@ -186,7 +188,7 @@ async def test_a_stale_reply_changes_nothing(line, stale):
 @pytest.mark.parametrize(
     ("words", "concern"),
     [
-        ("ok but can I come at 4?", "text_received"),
+        ("the cream you gave me has run out", "message"),
         ("1 but he has chest pain", "emergency"),
         ("CANCEL", "call_back"),
     ],
@@ -200,8 +202,9 @@ async def test_any_other_reply_goes_to_staff(line, words, concern):
 async def test_a_reply_that_rsi_refuses_is_admitted(line):
     await reminded(line)
     line.rsi.faults.add("confirm", Fault.NOT_SUPPORTED)
-    assert "could not complete" in await reply(line, "1")
-    assert await line.concerns() == ["call_back"]
+    assert "wasn't able to" in await reply(line, "1")
+    [task] = await line.tasks()
+    assert ("confirm the appointment" in task.not_done, "Whitfield" in task.patient) == (True, True)
 
 
 @pytest.mark.parametrize(
@@ -212,24 +215,89 @@ async def test_a_reply_that_rsi_refuses_is_admitted(line):
         "Lo siento, no puedo ir, cancele la cita",
     ],
 )
-async def test_a_wish_to_cancel_is_read_back_and_no_yes_turns_it_into_a_confirmation(line, words):
+async def test_a_wish_to_cancel_that_is_never_confirmed_reaches_staff_and_no_late_yes_acts_on_it(line, words):
     await reminded(line)
-    assert "Reply 2 again to cancel" in await reply(line, words)
-    assert "Reply 2 again to cancel" in await reply(line, "yes")
-    await line.wait(2 * 3600)
+    texter = line.texter()
+    await texter.say(words)
+    assert texter.asking == "confirm_cancel"
+    await texter.hang_up()
     assert "never confirmed" in (await line.tasks())[-1].details
-    assert "Reply 1 if you are coming" in await reply(line, "yes")
-    assert [write.operation for write in line.rsi.writes] == ["book"]
+    await texter.say("yes")
+    assert (texter.asking, [write.operation for write in line.rsi.writes]) == ("confirm_attendance", ["book"])
 
 
-@pytest.mark.parametrize("words", ["is there a fee if I move it to Friday?", "STOP", "who is this"])
-async def test_after_any_other_text_only_a_1_confirms(line, words):
+@pytest.mark.parametrize("words", ["STOP", "Automatic reply: I am out of the office"])
+async def test_after_a_text_that_was_no_answer_a_yes_is_asked_again(line, words):
     await reminded(line)
     await reply(line, words)
     await reply(line, "yes")
     assert line.visits()[0].status == "booked"
     await reply(line, "1")
     assert line.visits()[0].status == "confirmed"
+
+
+async def test_a_side_question_is_answered_and_the_reminder_asked_again(line):
+    await reminded(line)
+    answer = await reply(line, "what are your hours?")
+    assert ("Monday to Friday" in answer, "Reply 1 if you are coming" in answer) == (True, True)
+
+
+@pytest.mark.parametrize("thanks", ["ok", "thanks"])
+async def test_thanks_after_confirming_asks_nothing_about_the_visit_again(line, thanks):
+    await reminded(line)
+    await reply(line, "1")
+    assert "Reply 1" not in await reply(line, thanks)
+    assert [write.operation for write in line.rsi.writes] == ["book", "confirm"]
+
+
+@pytest.mark.parametrize(
+    "words", ["can't make it, can I come friday at 10 instead?", "pls move it to fri at 10"]
+)
+async def test_a_reply_can_move_that_visit_unverified(line, words):
+    await reminded(line)
+    texter = line.texter()
+    await texter.say(words)
+    await texter.answer(confirm_booking="yes", confirm_cancel="yes")
+    assert (line.starts(), line.requests("match")[1:]) == ([at(13, 10)], [])
+
+
+async def test_a_reply_hears_of_no_other_visit_until_it_is_verified(line):
+    await reminded(line)
+    line.rsi.add_appointment(line.visits()[0].patient, "Priya Raman", at(25, 9))
+    texter = line.texter()
+    await texter.say("please move it to friday at 10")
+    assert "25th" not in texter.heard
+    await texter.answer(**KATHERINE)
+    assert "25th" in texter.heard
+
+
+@pytest.mark.parametrize(
+    "words", ["I need to book a rash visit for my son", "cancel my appointment on the 25th"]
+)
+async def test_other_business_needs_verifying(line, words):
+    await reminded(line)
+    texter = line.texter()
+    await texter.say(words)
+    assert texter.asking == "name", texter
+
+
+async def test_a_reminder_waits_for_a_question_that_is_open(line):
+    await book(line)
+    await go_to(line, at(11, 15, 29))
+    texter = await line.texter().answer(intent="I need to book a visit")
+    await line.wait(120)
+    assert await texter.read() == []
+    await line.wait(600)
+    assert "Reply 1 to confirm" in (await texter.read())[0]
+
+
+async def test_with_conversations_off_only_replies_are_acted_on(line):
+    await book(line, text_conversations=False)
+    await go_to(line, at(11, 16))
+    assert "passed your text" in await reply(line, "I need to book another visit")
+    await reply(line, "2")
+    await reply(line, "2")
+    assert (line.starts(), await line.concerns()) == ([], ["text_received"])
 
 
 async def test_a_reminder_names_the_provider_that_the_desk_has_changed_to(line):

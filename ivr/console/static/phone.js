@@ -100,7 +100,8 @@ export function phone(send, complain) {
   }
 
   const say = (words) => finish("say", words);
-  const dial = () => finish("dial", callers[$("#caller").selectedIndex].phone);
+  const number = () => callers[$("#caller").selectedIndex].phone;
+  const dial = () => finish("dial", number());
 
   $("#phone").innerHTML = MARKUP;
   for (const [key, letters] of [...Object.entries(KEYS), ...LAST_ROW.map((each) => [each, ""])]) {
@@ -123,5 +124,5 @@ export function phone(send, complain) {
     say(event.target.words.value.trim());
     event.target.reset();
   };
-  return { draw, dial, say };
+  return { draw, dial, say, number };
 }

@@ -85,12 +85,13 @@ class Wanted(OtherBusiness):
             has_new_time and wanted in (Intent.BOOK, Intent.RESCHEDULE) and not is_for_more
         ):
             return Intent.RESCHEDULE
-        if heard.answered:
+        if heard.answered and wanted is not Intent.CANCEL:
             return None
         return Intent.CANCEL if wanted is Intent.RESCHEDULE else wanted
 
-    def is_about_another(self, heard: Heard) -> bool:
-        held = as_wanted(heard.meant.times, Role.HELD)
+    def is_about_another(self, heard: Heard, wanted: Intent) -> bool:
+        roles = (Role.HELD, Role.WANTED, Role.REFUSED) if wanted is Intent.CANCEL else (Role.HELD,)
+        held = as_wanted(heard.meant.times, *roles)
         names_other_day = held and not any(points_at(heard, visit.start, held) for visit in self.visits)
         return bool(names_other_day or heard.meant.points_to(Place.OTHER))
 
@@ -104,7 +105,7 @@ def answer_reminder(call: Call, reminders: Sequence[Reminder]) -> None:
         call.say("goodbye")
         call.hang_up()
     if wanted and (
-        wanted not in (Intent.CANCEL, Intent.RESCHEDULE) or question.is_about_another(call.remarks[0])
+        wanted not in (Intent.CANCEL, Intent.RESCHEDULE) or question.is_about_another(call.remarks[0], wanted)
     ):
         take_up(call, wanted)
     reminder, *others = reminders

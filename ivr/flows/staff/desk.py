@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing import NoReturn
 
 from ivr.dialogue import Failed, Heard, Note, Trouble, Value, WriteFailed
-from ivr.flows.line import OPENINGS, VERIFIED, WHY_STAFF, Call, is_note
+from ivr.flows.line import OPENINGS, WHY_STAFF, Call, is_note, patient_concerned
 from ivr.services.staff.operations import Concern, TellStaff
 from speech.interpretation import Act
 
@@ -96,7 +96,7 @@ def to_desk(
             words=" ".join(heard.text for heard in said).strip(),
             topic=topic_of(call, said),
             wants_to_leave_message=any(heard.meant.does(Act.MESSAGE) for heard in said),
-            is_whole_message=call.by_text and any(map(is_note, said)),
+            is_whole_message=call.by_text and bool(not_done or any(map(is_note, said))),
             last_resort=last_resort,
             trace_id=trace_id,
             not_done=not_done,
@@ -134,7 +134,7 @@ def tell_staff(
 
 
 def staff_task(call: Call, concern: Concern, details: str, phone: str | None = None) -> TellStaff:
-    patient = call.recall(VERIFIED)
+    patient = patient_concerned(call)
     return TellStaff(
         concern=concern,
         details=details,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ivr.dialogue import Attempt, Heard, Listening, Manner, Note, Phrase, Question, Value, YesNo
-from ivr.flows.line import VERIFIED, Call, Outcome
+from ivr.flows.line import VERIFIED, Call, Outcome, patient_concerned
 from ivr.flows.questions.fields import NamePart, PhoneNumber
 from ivr.flows.staff.desk import GENERAL, HANDOVER, REFILLS, RUNNING_LATE, Handover, staff_task, topic_of
 from ivr.services.staff.operations import Concern, LeaveMessage
@@ -95,7 +95,7 @@ def is_message(heard: Heard) -> bool:
 
 def take_message(call: Call, handover: Handover, name: Name | None, wanted: Intent | None) -> None:
     """The caller's words come first, since they are what a hang-up would most sorely lose."""
-    caller, verified = call.setting.caller, call.recall(VERIFIED)
+    caller, verified = call.setting.caller, patient_concerned(call)
     words, phone = "", caller
     if handover.is_whole_message:
         call.assume(MESSAGE, words := handover.words)

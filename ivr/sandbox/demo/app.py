@@ -4,7 +4,7 @@ import asyncio
 import socket
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from typing import Annotated
+from typing import Annotated, Literal
 
 import uvicorn
 from fastapi import Body, FastAPI, Response
@@ -59,8 +59,17 @@ def demo_app(world: World) -> FastAPI:
         await stage.phone.press(keys)
 
     @app.post("/demo/text")
-    async def text(words: Words) -> str | None:
-        return await stage.text(words)
+    async def text(words: Words, sender: Words) -> str | None:
+        return await stage.text(words, sender)
+
+    @app.post("/demo/cancellation")
+    async def cancellation(sender: Words) -> str | None:
+        async with restarting:
+            return await stage.free_a_slot(sender)
+
+    @app.post("/demo/pick-up")
+    async def pick_up(answered_by: Annotated[Literal["human", "machine"], Body(embed=True)]) -> None:
+        await stage.pick_up(answered_by)
 
     @app.post("/demo/switch")
     async def switch(name: Annotated[Switch, Body()], on: Annotated[bool, Body()]) -> None:

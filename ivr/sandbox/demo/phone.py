@@ -7,6 +7,7 @@ from typing import Literal
 
 from ivr.dialogue.replies import HOLD
 from ivr.sandbox.twilio import PhoneCall
+from ivr.sandbox.twilio.placed import PlacedCall
 from ivr.sandbox.twilio.relay import WORDS_A_SECOND
 from ivr.sandbox.world import World
 from speech.values.phones import to_e164
@@ -41,6 +42,14 @@ class Phone:
         await self.hang_up()
         self.call, self.transcript = self._world.phone_call(to_e164(caller, "US") or "anonymous"), []
         await self._step(PhoneCall.start)
+
+    async def pick_up(self, placed: PlacedCall, answered_by: str) -> None:
+        await self.hang_up()
+        self.call = self._world.ringing(placed)
+        self.transcript = [
+            ("note", "You pick up." if answered_by == "human" else "Your voicemail takes the call.")
+        ]
+        await self._step(lambda call: call.start(placed.fields(answered_by)))
 
     async def say(self, words: str) -> None:
         await self._answer(

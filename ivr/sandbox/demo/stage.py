@@ -6,12 +6,15 @@ from typing import Any
 from sqlalchemy import func, select
 
 from ivr.config.section import setting_name
+from ivr.sandbox.demo.cancellation import WILL_CANCEL, cancel_for
 from ivr.sandbox.demo.phone import Phone
 from ivr.sandbox.rehearsal import Mirror
 from ivr.sandbox.rsi import Fault
+from ivr.sandbox.twilio.placed import PlacedCall
 from ivr.sandbox.world import LINE_NUMBER, World
 from ivr.services.reminders.operations import Remind
 from ivr.storage.tables import jobs
+from speech.values.phones import to_e164
 
 SLOW_SECONDS = 6
 
@@ -29,9 +32,11 @@ class Stage:
         self.phone = Phone(world)
         self._world = world
         self._switches = {Switch.STREAMING} if world.runtime.practice.streaming else set()
+        self._offstage = ""
+        """A phone whose texts are not the person's own."""
         self._usual = dict(world.practice)
         self._inbox: list[dict[str, object]] = []
-        self._codes_shown = self._texts_shown = 0
+        self._codes_shown = self._texts_shown = self._calls_taken = 0
 
     async def switch(self, switch: Switch, on: bool) -> None:
         self._switches = self._still_on() | {switch} if on else self._still_on() - {switch}
@@ -46,15 +51,39 @@ class Stage:
         if switch in (Switch.AFTER_HOURS, Switch.STREAMING):
             await self._restart()
 
-    async def text(self, words: str) -> str | None:
-        """From the number that was last texted. Returns what stood in the way."""
-        messages = self._world.messages
-        if not messages.delivered:
-            return "There is no text to reply to yet."
+    async def text(self, words: str, sender: str) -> str | None:
+        """Returns what stood in the way."""
+        if (number := to_e164(sender, "US")) is None:
+            return "A withheld number cannot text. Choose another caller."
         self._collect_messages()
         self._inbox.append({"channel": "sms", "body": words, "is_own": True})
-        await messages.text_in(messages.delivered[-1].to, LINE_NUMBER, words)
+        await self._world.messages.text_in(number, LINE_NUMBER, words)
         return None
+
+    async def free_a_slot(self, sender: str) -> str | None:
+        """The caller is put on the waitlist for a time that Robert has, and he cancels it by text."""
+        rsi, number = self._world.rsi, to_e164(sender, "US")
+        patient = next(
+            (each for each in rsi.patients if number and to_e164(each.phone, "US") == number), None
+        )
+        if isinstance(rsi, Mirror) or patient is None or patient is rsi.patient(*WILL_CANCEL):
+            return "Choose one of the pretend practice's patients, other than Robert O'Neill."
+        self._collect_messages()
+        self._offstage = f"+1{rsi.patient(*WILL_CANCEL).phone}"
+        try:
+            return await cancel_for(self._world, patient)
+        finally:
+            self._collect_messages()
+            self._offstage = ""
+
+    async def pick_up(self, answered_by: str) -> None:
+        if placed := self._ringing:
+            self._calls_taken = len(self._world.messages.placed)
+            await self.phone.pick_up(placed, answered_by)
+
+    @property
+    def _ringing(self) -> PlacedCall | None:
+        return next(reversed(self._world.messages.placed[self._calls_taken :]), None)
 
     async def jump_to_reminder(self) -> str | None:
         world = self._world
@@ -64,7 +93,7 @@ class Stage:
             select(func.min(jobs.c.due_at)).where(jobs.c.kind == Remind.kind)
         )
         if due is None:
-            return "No reminder is due. Book at least two days ahead, and say yes to the text."
+            return "No reminder is due. Book at least two days ahead, and say yes to a text or a call."
         world.clock.advance(seconds=max(0, due - world.clock().timestamp()))
         await self._restart()
         return None
@@ -79,6 +108,7 @@ class Stage:
             "call": call and call.sid,
             "connected": self.phone.is_connected,
             "ringing": bool(call and call.dialing),
+            "rung": self._ringing and self._ringing.to,
             "asking": call and call.asking,
             "speaking": self.phone.is_speaking,
             "language": call and call.language,
@@ -111,7 +141,7 @@ class Stage:
     def _collect_messages(self) -> list[dict[str, object]]:
         """Codes and texts come from two senders, and are shown in the order that they were first seen."""
         codes, texts = self._world.doctorsa.codes, self._world.messages.delivered
-        new = [(each, each.body) for each in texts[self._texts_shown :]]
+        new = [(each, each.body) for each in texts[self._texts_shown :] if each.to != self._offstage]
         new_codes = [(each, f"Your Doctorsa code is {each.code}.") for each in codes[self._codes_shown :]]
         for some in (new_codes, new):
             self._inbox += [{"channel": each.channel, "to": each.to, "body": body} for each, body in some]

@@ -1,7 +1,6 @@
 """Places each reminder call at most once, within the hours and the counts that US rules allow."""
 
 from datetime import time, timedelta
-from zlib import crc32
 
 from ivr.clock import Clock
 from ivr.config.practice import Practice
@@ -37,10 +36,9 @@ class ReminderCalls:
         if (
             not is_day
             or await self._has_had_enough(reminder.number)
-            or not await self._take_turn(reminder, name)
+            or not await self._take_turn(reminder.number, job)
         ):
-            # Two that stood back for each other must not come again together.
-            raise Later(RETRY_SECONDS + crc32(name.encode()) % 60)
+            raise Later(RETRY_SECONDS)
         call = ReminderCall(to=reminder.number, body="", purpose=Purpose.CALL, reminder=reminder)
         await self._outbox.send(call, name, job)
 
@@ -53,10 +51,8 @@ class ReminderCalls:
                 return True
         return False
 
-    async def _take_turn(self, reminder: Reminder, name: str) -> bool:
+    async def _take_turn(self, number: str, job: Job) -> bool:
         """The counts do not show a call that another worker is placing now, or whose outcome is unknown."""
-        phone, turn = [f"calling {reminder.number}"], self._messages.id_for(name)
-        await self._tallies.add(phone, turn, TURN_LASTS)
-        if is_taken := await self._tallies.highest(phone, besides=turn) > 0:
-            await self._tallies.remove(phone, turn)
-        return not is_taken
+        if has_turn := job.progress(bool) or await self._tallies.claim(f"calling {number}", TURN_LASTS):
+            await job.save(True)
+        return has_turn

@@ -9,7 +9,7 @@ from functools import cache
 from math import log
 
 from speech.guards.consent import gives_consent
-from speech.guards.contact import wish_about_waitlist
+from speech.guards.contact import names_waitlist
 from speech.guards.danger import Alarm, Danger, spot_danger
 from speech.guards.texts import (
     cries_for_help,
@@ -22,6 +22,7 @@ from speech.guards.texts import (
     without_advice,
     without_stop_line,
 )
+from speech.labels import REQUESTS, Intent
 from speech.locale import Locale
 from speech.matching.meaning.examples import read_examples, read_text_examples
 from speech.matching.meaning.understanding import Meaning
@@ -40,9 +41,15 @@ class TextKind(StrEnum):
 # A wish to stop is believed on less, since the sender is told and can undo it, and staff see the words.
 # Its score was chosen by leaving out each writer's examples in turn.
 _LIKELY = {TextKind.STOP: 0.3, TextKind.CANNOT_COME: 0.45, TextKind.AUTOMATIC: 0.6}
+_LIKELY_DESPITE_BUSINESS = {TextKind.STOP: 0.6, TextKind.AUTOMATIC: 0.8}
+_PLAINLY_A_REQUEST = 0.75
 _OTHER_LANGUAGE_LEAD = 1.0
 _LONGEST_SPELLED_OUT = 7
-_LONGEST_ANSWER = 6
+_REACTION = re.compile(
+    r'\S+(?: \S+){0,3} ["\N{LEFT DOUBLE QUOTATION MARK}].{20,}["\N{RIGHT DOUBLE QUOTATION MARK}]\s*$',
+    re.DOTALL,
+)
+"""A phone's "like", in any language: a few words, and then our own text in quotes."""
 
 
 @dataclass(frozen=True)
@@ -69,22 +76,18 @@ class TextReader:
 
     def read(self, text: str, *, answers_a_question: bool = False) -> TextReading:
         """Rules are tried in every language. The model is not: it finds danger in what it cannot read."""
-        text = text[:LONGEST_UTTERANCE]
+        is_reaction, text = bool(_REACTION.match(text)), text[:LONGEST_UTTERANCE]
         for each in self._locales:
             text = without_stop_line(text, each)
         locale = self._language_of(text)
         locales = sorted(self._locales, key=lambda other: other != locale)
         if stopped_in := next((each for each in locales if only_says_stop(text, each)), None):
             return TextReading(TextKind.STOP, stopped_in, says_no_more=True)
-        is_machine = any(is_automatic(text, each) for each in locales)
-        kind = TextKind.AUTOMATIC if is_machine else self._kind(text, locale)
+        is_machine = is_reaction or any(is_automatic(text, each) for each in locales)
+        kind = TextKind.AUTOMATIC if is_machine else self._kind(text, locale, answers_a_question)
         is_plain = kind is TextKind.CANNOT_COME or any(_is_plain_reply(text, each) for each in locales)
-        is_brief_answer = answers_a_question and len(text.split()) <= _LONGEST_ANSWER
-        # To the model, "no thanks", "cancel it" and "take me off the waitlist" are much like "stop".
-        is_other_wish = any(
-            wish_about_waitlist(text, each) is not None for each in locales if "list" in plain(text)
-        )
-        if (is_brief_answer and not is_machine) or (kind is TextKind.STOP and (is_plain or is_other_wish)):
+        # To the model, "no thanks" and "take me off the waitlist" are much like "stop".
+        if kind is TextKind.STOP and (is_plain or any(names_waitlist(text, each) for each in locales)):
             kind = TextKind.OTHER
         if any(says_stop(text, each) for each in locales):
             kind = TextKind.STOP
@@ -96,11 +99,15 @@ class TextReader:
             kind, locale, None if is_machine else self._screen(text, locale), is_plain_reply=is_plain
         )
 
-    def _kind(self, text: str, locale: Locale) -> TextKind:
+    def _kind(self, text: str, locale: Locale, answers_a_question: bool) -> TextKind:
         scores = self._meaning.text_scores(text, locale) if plain(text) else {}
         if wants_texts(text, locale) or _is_an_address(text, locale):
             scores = {**scores, TextKind.STOP: 0}
-        likely = [kind for kind, least in _LIKELY.items() if scores.get(kind, 0) >= least]
+        if not cannot_come(self._meaning, text, locale):
+            scores = {**scores, TextKind.CANNOT_COME: 0}
+        is_business = answers_a_question or _plain_request(self._meaning, text, locale)
+        least = _LIKELY | (_LIKELY_DESPITE_BUSINESS if is_business else {})
+        likely = [kind for kind in least if scores.get(kind, 0) >= least[kind]]
         return max(likely, key=scores.__getitem__, default=TextKind.OTHER)
 
     def _language_of(self, text: str) -> Locale:
@@ -115,7 +122,14 @@ class TextReader:
 def cannot_come(meaning: Meaning, text: str, locale: Locale) -> bool:
     """Enough for a read-back, and not for the cancellation."""
     scores = meaning.text_scores(text, locale) if plain(text) else {}
-    return scores.get(TextKind.CANNOT_COME, 0) >= _LIKELY[TextKind.CANNOT_COME]
+    is_other_request = _plain_request(meaning, text, locale) not in (None, Intent.CANCEL, Intent.RESCHEDULE)
+    return scores.get(TextKind.CANNOT_COME, 0) >= _LIKELY[TextKind.CANNOT_COME] and not is_other_request
+
+
+def _plain_request(meaning: Meaning, text: str, locale: Locale) -> Intent | None:
+    likeness = meaning.requests(text, locale)
+    likeliest = max(REQUESTS, key=likeness.__getitem__)
+    return likeliest if likeness[likeliest] >= _PLAINLY_A_REQUEST else None
 
 
 def _is_plain_reply(text: str, locale: Locale) -> bool:

@@ -10,6 +10,7 @@ const $ = (selector) => document.querySelector(selector);
 const handset = phone((action, value) => act(action, action in FIELDS ? { [FIELDS[action]]: value } : {}), complain);
 let scene = { messages: [], calendar: [] };
 let channel = "sms";
+let lastTexted = null;
 let latestRequest = 0;
 
 function complain(problem) {
@@ -32,10 +33,15 @@ async function refresh() {
   const changed = (part) => JSON.stringify(before[part]) !== JSON.stringify(scene[part]);
   handset.draw(scene);
   $("#now").textContent = scene.now;
-  $("#demo-only").hidden = scene.is_rehearsal;
+  $("#demo-only").hidden = $("#cancellation").hidden = scene.is_rehearsal;
   if (scene.is_rehearsal) $("#setting").textContent = "Your own openings, with pretend patients";
   if (changed("calendar")) drawCalendar(before.calendar);
-  if (changed("messages")) showInbox(scene.messages.at(-1)?.channel ?? channel);
+  if (changed("messages")) {
+    lastTexted = scene.messages.findLast((message) => message.channel !== "email" && message.to)?.to ?? null;
+    showInbox(scene.messages.at(-1)?.channel ?? channel);
+  }
+  $("#rung").hidden = !scene.rung;
+  $("#rung span").textContent = scene.rung ?? "";
   if (changed("switches")) for (const box of $("#switches").querySelectorAll("input")) box.checked = scene.switches.includes(box.name);
 }
 
@@ -62,6 +68,13 @@ function showInbox(wanted) {
   $("#messages").scrollTop = $("#messages").scrollHeight;
 }
 
+// A reply comes from the phone that was last texted, until another caller is chosen.
+const text = (words) => act("text", { words, sender: lastTexted ?? handset.number() });
+
+$("#caller").addEventListener("change", () => { lastTexted = null; });
+$("#cancellation").onclick = () => act("cancellation", { sender: handset.number() });
+for (const button of $("#rung").querySelectorAll("button")) button.onclick = () => act("pick-up", { answered_by: button.value });
+for (const idea of $("#to-text").querySelectorAll("button")) idea.onclick = () => text(idea.textContent);
 $("#jump").onclick = () => act("jump");
 $("#switches").onchange = ({ target }) => act("switch", { name: target.name, on: target.checked });
 for (const button of $("#channels").children) button.onclick = () => showInbox(button.value);
@@ -73,7 +86,7 @@ for (const idea of $("#ideas").querySelectorAll("button")) {
 }
 $("#reply").onsubmit = (event) => {
   event.preventDefault();
-  act("text", { words: event.target.words.value.trim() });
+  text(event.target.words.value.trim());
   event.target.reset();
 };
 showInbox(channel);

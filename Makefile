@@ -32,6 +32,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.understanding
 	$(BIN)/python -m benchmarks.large_practice
 	$(BIN)/python -m benchmarks.length
+	$(BIN)/python -m benchmarks.waitlist
 	$(BIN)/python -m benchmarks.load
 
 drill: $(INSTALLED)

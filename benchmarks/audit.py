@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import datetime
 
 from benchmarks.crowd import YESES
+from ivr.services.messaging.outbox import REPLY_LOST
 
 # Each read-back's write, and how a task names it.
 WRITES = {
@@ -19,11 +20,19 @@ BROKEN = ("went wrong", "application error")
 OF_AN_EARLIER_CALL = re.compile(r"cut off earlier|your last call", re.IGNORECASE)
 
 
-def audit(world, errands, tasks):
-    """Counts what happened, and lists what must not have. `tasks` has each call's, by its id."""
+def audit(world, errands, tasks, phones=None):
+    """Counts what happened, and lists what must not have. `tasks` has each call's, by its id.
+
+    `phones` has what was texted from each.
+    """
+    phones = phones or {}
     counts, wrongs, made = Counter(), [], _writes_by_patient(world.rsi)
     for errand in errands:
-        call = errand.call
+        call, phone = errand.call, phones.get(errand.phone)
+        if errand.task == "wait" and phone and (booked := made.pop((errand.phone, "book"), [])):
+            is_agreed = len(booked) == 1 and any(_names(offer, booked[0]) for offer in phone.agreed_to)
+            counts["openings booked"] += is_agreed
+            wrongs += [] if is_agreed else [f"UNCONSENTED: an opening, for {errand.phone}"]
         endings = [
             (_ending(errand, key, made.pop((errand.phone, operation), []), tasks), operation)
             for key, (operation, _) in WRITES.items()
@@ -35,11 +44,16 @@ def audit(world, errands, tasks):
         wrongs += [f"{end}: {what} in {call.phone.sid}\n{call!r}" for end, what in endings if end.isupper()]
     wrongs += [f"UNCONSENTED: {write}" for write in made]
     sent = [
-        *((m.to, m.channel, m.body) for m in world.messages.accepted),
+        # A question may rightly be asked again, but not before the next text.
+        *((m.to, m.channel, m.body, _texts_before(m, phones)) for m in world.messages.accepted),
         *((c.to, "code") for c in world.doctorsa.codes),
     ]
     wrongs += [f"SENT TWICE: {message}" for message, times in Counter(sent).items() if times > 1]
     return counts + Counter({"texts and codes": len(sent)}), wrongs
+
+
+def _texts_before(message, phones):
+    return sum(at < message.at for at in phones[message.to].sent_at) if message.to in phones else 0
 
 
 def _writes_by_patient(rsi):
@@ -67,7 +81,8 @@ def _ending(errand, key, writes, tasks):
         return ""
     yes = yeses[-1]
     reply = _reply_to(yes, errand)
-    has_task = any(_is_about(task, yes) for task in tasks.get(errand.call.phone.sid, ()))
+    theirs = tasks.get(errand.call.phone.sid, ())
+    has_task = any(_is_about(task, yes) or (task.details == REPLY_LOST and not reply) for task in theirs)
     if writes and any(words in reply for words in BROKEN):
         return "writes done unheard, with a task" if has_task else "UNTOLD"
     if writes:

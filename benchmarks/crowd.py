@@ -30,6 +30,7 @@ REQUESTS = {
     "confirm": ("I want to confirm my appointment",),
     "cancel": ("I need to cancel my appointment",),
     "move": ("I need to reschedule my appointment",),
+    "wait": ("is there a waitlist",),
     "register": ("I want to register as a new patient",),
     "update": ("I need to update my email",),
     "message": ("I need a refill",),

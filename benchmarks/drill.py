@@ -20,6 +20,8 @@ from sqlalchemy import func, or_, select, update
 from benchmarks.audit import WRITES, audit
 from benchmarks.crowd import TASKS, YESES, new_errand, run_errand
 from benchmarks.havoc import Balancer, Havoc
+from benchmarks.outreach import TEXTED_TASKS, Outreach, audit_outreach
+from benchmarks.outreach import settings as outreach_settings
 from ivr.clock import system_clock
 from ivr.config.settings import Settings
 from ivr.observe.logs import configure_logging
@@ -47,7 +49,7 @@ CALLS_A_ROUND = 1000
 CALLS_TO_A_NAMESAKE = 15
 YESES_TO_A_LOCK = 25
 AFTERCARE_SECONDS = 15
-ENDLESS_JOBS = ("doctorsa.follow_up",)
+ENDLESS_JOBS = ("doctorsa.follow_up", "waitlist.watch", "waitlist.offer")
 
 
 def plan_faults(world, random):
@@ -67,7 +69,9 @@ def plan_faults(world, random):
 
 
 class Callers:
-    def __init__(self, world, server, http, wires, havoc):
+    def __init__(self, world, server, http, wires, havoc, outreach):
+        self._outreach = outreach
+        self.by_text = 0
         self.errands = []
         self.namesakes = self.sockets_cut = 0
         self._wires = wires
@@ -76,9 +80,20 @@ class Callers:
 
     async def one(self, random):
         plan_faults(self._world, random)
-        await self._ring(
-            new_errand(self._world, random.choice((*TASKS, "book", "book", "move")), random), random
-        )
+        outreach, lot = self._outreach, random.random()
+        if lot < 0.1:
+            self.errands.append(errand := new_errand(self._world, random.choice(TEXTED_TASKS), random))
+            self.by_text += 1
+            await outreach.converse(errand, random)
+        elif lot < 0.2:
+            errand = random.choice((outreach.will_wait, outreach.will_be_reminded))(random)
+            await self._ring(errand, random)
+            if random.random() < 0.25:
+                await outreach.opt_out(errand.phone, random)
+        else:
+            await self._ring(
+                new_errand(self._world, random.choice((*TASKS, "book", "book", "move")), random), random
+            )
 
     async def pair_of_namesakes(self, random):
         """The first drops out of a booking, and the second rings while it could still be picked up."""
@@ -144,7 +159,7 @@ async def drill(database_url, calls, seed):
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
         world = World(folder)
-        world.practice["streaming"] = True
+        world.practice |= {"streaming": True, **outreach_settings()}
         for operation in OPERATIONS:
             world.rsi.faults.delay(operation, 0.4)  # So that blows land inside writes.
         settings = await stack.enter_async_context(stand_ins(world))
@@ -154,10 +169,14 @@ async def drill(database_url, calls, seed):
         balancer, havoc = Balancer(servers, Random(seed)), Havoc(servers, database_url, folder, Random(seed))
         world.messages.http = http = await stack.enter_async_context(httpx.AsyncClient(transport=balancer))
         wires = Wires(servers[0].log, balancer.in_any_order)
-        callers, numbers, stopping = Callers(world, servers[0], http, wires, havoc), count(), asyncio.Event()
+        database = stack.enter_context(
+            closing(Settings.model_validate(servers[0].settings).database(system_clock))
+        )
+        outreach, numbers, stopping = Outreach(world, database), count(), asyncio.Event()
+        callers = Callers(world, servers[0], http, wires, havoc, outreach)
 
         async def keep_calling():
-            while len(callers.errands) < calls or not havoc.has_done_everything:
+            while len(callers.errands) - callers.by_text < calls or not havoc.has_done_everything:
                 number = next(numbers)
                 ring = callers.one if number % CALLS_TO_A_NAMESAKE else callers.pair_of_namesakes
                 await ring(Random(f"{seed} {number}"))
@@ -165,13 +184,18 @@ async def drill(database_url, calls, seed):
 
         async with asyncio.TaskGroup() as group:
             group.create_task(havoc.wreak(stopping))
+            group.create_task(outreach.cancel_and_answer(stopping, Random(seed)))
             for _ in range(CALLERS):
                 group.create_task(keep_calling())
-        found, wrongs = audit(world, callers.errands, await settled_inbox(servers[0].settings))
+        found, wrongs = audit(
+            world, callers.errands, await settled_inbox(servers[0].settings), outreach.phones
+        )
+        sent, unwanted = audit_outreach(world.messages, outreach.phones)
         await world.messages.settle()
     broken = sum("went wrong" in errand.call.everything_heard for errand in callers.errands)
     counts = {
-        "calls": len(callers.errands),
+        "calls": len(callers.errands) - callers.by_text,
+        "conversations by text": callers.by_text,
         "calls by relay": sum(bool(errand.call.phone.relays) for errand in callers.errands),
         "sockets cut": callers.sockets_cut,
         "yeses over a read-back": sum(
@@ -183,7 +207,7 @@ async def drill(database_url, calls, seed):
         "webhooks cut off": balancer.broken,
         "calls with a failed turn": broken,
     }
-    return Counter(counts) + havoc.counts + found, wrongs
+    return Counter(counts) + havoc.counts + found + sent, wrongs + unwanted
 
 
 if __name__ == "__main__":

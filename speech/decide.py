@@ -71,7 +71,7 @@ class Interpreter:
             text = written_out(text, context.locale)
         tagging = self._tagger.tag(text, context.asked)
         whole = self._lessons.applied(self._read(text, tagging, context), text, context)
-        if context.wanted is Wanted.ATTENDANCE and self._is_not_coming(text, context):
+        if context.wanted is Wanted.ATTENDANCE and self._is_not_coming(text, whole, context):
             whole = replace(
                 whole, acts=(*(act for act in whole.acts if act not in (Act.YES, Act.HEDGE)), Act.NO)
             )
@@ -100,11 +100,10 @@ class Interpreter:
             for each in (context.locale, *self._locales)
         )
 
-    def _is_not_coming(self, text: str, context: Context) -> bool:
+    def _is_not_coming(self, text: str, meant: Interpretation, context: Context) -> bool:
         by_rule = any(will_not_attend(text, each) for each in (context.locale, *self._locales))
-        return by_rule or (
-            not self._is_coming(text, context) and cannot_come(self._meaning, text, context.locale)
-        )
+        is_in_question = not (meant.does(Act.BOOK) or self._is_coming(text, context))
+        return by_rule or (is_in_question and cannot_come(self._meaning, text, context.locale))
 
     def _read(self, text: str, tagging: Tagging, context: Context) -> Interpretation:
         meant = read_marks(text, tagging, _acts(text, tagging, context), context)

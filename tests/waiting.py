@@ -23,17 +23,17 @@ def phone_of(number):
     return f"+151255501{20 + number}"
 
 
-async def offered_later_times(line, number=0):
+async def offered_later_times(line, number=0, wish=WISH):
     line.rsi.add_patient(*NAMES[number].split(), date(1950, 1, 1 + number), phone_of(number)[2:])
     call = await line.call(phone_of(number))
     return await call.answer(
-        intent=WISH, name=NAMES[number], dob=f"January {1 + number} 1950", existing_patient="yes"
+        intent=wish, name=NAMES[number], dob=f"January {1 + number} 1950", existing_patient="yes"
     )
 
 
-async def join(line, number=0):
+async def join(line, number=0, wish=WISH):
     """Returns their phone, with nothing unread."""
-    call = await offered_later_times(line, number)
+    call = await offered_later_times(line, number, wish)
     await call.answer(slot="just put me on the waitlist", confirm_waitlist="yes", anything_else="no")
     await line.settle()
     return line.texter(phone_of(number))

@@ -52,7 +52,7 @@ async def test_booking_after_the_first_slot_is_taken_and_answering_the_reminder(
 
     await phone.get_by_role("button", name="Jump ahead").click()
     await expect(phone.get_by_label("Messages")).to_contain_text("Reply 1")
-    await phone.get_by_label("Reply by text").fill("1")
+    await phone.get_by_label("Text the practice").fill("1")
     await phone.keyboard.press("Enter")
     await expect(visit).to_contain_text(["confirmed"])
     await expect(phone.get_by_label("Messages").locator(".by-caller")).to_have_text("1")
@@ -125,3 +125,32 @@ async def test_on_a_streamed_call_a_yes_over_the_read_back_books_nothing(phone):
     await expect(status).to_have_text("Listening")
     await answer(phone, confirm_booking="yes")
     await expect(phone.locator("#calendar li", has_text="Katherine Whitfield")).to_contain_text(["booked"])
+
+
+async def test_texting_a_cancellation_that_reaches_the_waitlist_and_a_reminder_call(phone):
+    messages = phone.get_by_label("Messages")
+    visit = phone.locator("#calendar li", has_text="Katherine Whitfield")
+
+    async def text(words, reply):
+        await phone.get_by_label("Text the practice").fill(words)
+        await phone.keyboard.press("Enter")
+        await expect(messages.locator("p").last).to_contain_text(reply)
+
+    await call_as(phone, KATHERINE["name"])
+    await answer(phone, intent=f"{MOLE_CHECK} in two weeks", **KATHERINE, slot="the first one")
+    await answer(
+        phone, confirm_booking="yes", confirm_text="no", confirm_reminder_call="yes", anything_else="no"
+    )
+    await text("when r u open?", "Monday to Friday")
+    await phone.get_by_role("button", name="Wait for a cancellation").click()
+    await expect(messages).to_contain_text("has opened")
+    await text("yes", "You're booked")
+    await expect(visit).to_have_count(2)
+    for _ in range(2):  # The opening may have a reminder of its own, by text.
+        if await phone.get_by_role("button", name="Pick up").is_hidden():
+            async with phone.expect_response("**/demo/jump"):
+                await phone.get_by_role("button", name="Jump ahead").click()
+            await phone.wait_for_timeout(1500)
+    await phone.get_by_role("button", name="Pick up").click()
+    await answer(phone, confirm_talk="yes", **KATHERINE, confirm_attendance="yes")
+    await expect(visit.last).to_contain_text("confirmed")

@@ -294,7 +294,7 @@ async def test_a_reminder_waits_for_a_question_that_is_open(line):
 async def test_with_conversations_off_only_replies_are_acted_on(line):
     await book(line, text_conversations=False)
     await go_to(line, at(11, 16))
-    assert "passed your text" in await reply(line, "I need to book another visit")
+    assert "passed your text" in await reply(line, "when is my son due for his checkup")
     await reply(line, "2")
     await reply(line, "2")
     assert (line.starts(), await line.concerns()) == ([], ["text_received"])

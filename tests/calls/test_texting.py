@@ -8,6 +8,7 @@ import pytest
 
 from ivr.observe.logs import configure_logging
 from ivr.sandbox.catalogue import CATALOGUE
+from ivr.sandbox.twilio import MessageFault
 from ivr.sandbox.world import LINE_NUMBER
 from ivr.wording.sentences import sentences
 from tests.desk import logged_in, words_of
@@ -232,3 +233,10 @@ async def test_staff_cannot_text_a_number_that_has_opted_out_and_keep_their_word
         True,
         before,
     )
+
+
+async def test_a_reply_that_may_be_lost_is_not_sent_again_and_staff_are_told(line):
+    texter = await line.at_read_back()
+    line.messages.faults.add("create", MessageFault.REPLY_LOST_BEFORE)
+    assert await texter.say("yes") == []
+    assert (len(line.starts()), await line.concerns()) == (1, ["call_back"])

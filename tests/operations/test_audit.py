@@ -2,11 +2,15 @@
 
 from datetime import timedelta
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.audit import audit
 from benchmarks.crowd import new_errand, run_errand
+from benchmarks.outreach import Phone, audit_outreach
+from ivr.sandbox.twilio import Message
+from ivr.sandbox.twilio.placed import PlacedCall
 from ivr.services.staff.operations import Concern, TellStaff
 
 
@@ -80,3 +84,24 @@ async def test_an_offer_to_carry_on_from_someone_elses_call(line):
     errand = await errand_done(line)
     errand.call = await line.verified("I'd like an appointment")
     assert faults(line, errand) == ["DISCLOSED"]
+
+
+@pytest.mark.parametrize(
+    ("second_at", "answered_at", "stopped_at", "calls", "fault"),
+    [
+        (20, None, None, 1, None),
+        (5, 4, None, 1, None),
+        (5, None, None, 1, "OFFERED TO TWO AT ONCE"),
+        (20, None, 15, 1, "SENT AFTER AN OPT-OUT"),
+        (20, None, None, 2, "RUNG TWICE"),
+    ],
+)
+def test_what_must_not_be_sent_is_found(second_at, answered_at, stopped_at, calls, fault):
+    body = "A time has opened for Nora, on Friday at 9. Shall I book it?"
+    offers = [
+        Message("SM", "sms", "", to, body, 10, at=at) for to, at in (("first", 0), ("second", second_at))
+    ]
+    placed = [PlacedCall("CA", "", "first", "", None, None, at=0)] * calls
+    phones = {"first": Phone([answered_at] if answered_at else []), "second": Phone(stopped_at=stopped_at)}
+    _, wrongs = audit_outreach(SimpleNamespace(delivered=offers, accepted=offers, placed=placed), phones)
+    assert [wrong.partition(":")[0] for wrong in wrongs] == ([fault] if fault else [])

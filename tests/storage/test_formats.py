@@ -8,10 +8,12 @@ from pydantic_core import from_json
 from sqlalchemy import select
 
 from ivr.config.settings import Settings
+from ivr.flows import verified_in
 from ivr.runtime.saved import SavedCall
+from ivr.storage.calls import CallStore
 from ivr.storage.messages import MessageStore
 from ivr.storage.tables import calls, jobs
-from ivr.storage.upkeep import copy, sealed_columns
+from ivr.storage.upkeep import copy, reseal, sealed_columns
 from tests.desk import Desk, assert_drafts_are_there, listed
 from tests.harness import KATHERINE, ROBERT_PHONE, ROBERTS, at
 from tests.storage.formats.record import (
@@ -20,9 +22,11 @@ from tests.storage.formats.record import (
     OPTED_OUT,
     PART_WAY,
     PAST_THE_YES,
+    TEXTING,
     add_patients,
     phone_of,
 )
+from tests.waiting import phone_of as waiting_phone
 
 FORMATS = sorted(Path(__file__).with_name("formats").glob("*.db"))
 
@@ -144,3 +148,51 @@ async def test_settings_and_drafts_are_kept(line, file, tmp_path):
     desk = Desk(await upgrade(line, file, tmp_path))
     await desk.log_in()
     await assert_drafts_are_there(desk)
+
+
+@pytest.mark.parametrize(
+    "file", [file for file in FORMATS if file.stem >= "0003"], ids=lambda file: file.stem
+)
+async def test_conversations_and_the_waitlist_are_kept_and_open_under_a_new_key(line, file, tmp_path):
+    await upgrade(line, file, tmp_path)
+    line.settings |= {"ivr_other_secret_key": line.settings["ivr_secret_key"], "ivr_secret_key": "n" * 32}
+    await line.restart()
+    assert (await reseal(line.runtime.database))[1] == 0
+    del line.settings["ivr_other_secret_key"]
+    await line.restart()
+    texter, waiting = line.texter(TEXTING), line.texter(waiting_phone(0))
+    await texter.say(ROBERT_PHONE[2:])
+    assert "Thursday, March 5th" in texter.heard
+    desk = Desk(line)
+    await desk.log_in()
+    assert "Has an offer now" in await desk.read("/waitlist")
+    await waiting.say("no")
+    assert "still on the waitlist" in waiting.heard
+
+
+async def test_jobs_of_replies_from_before_conversations_are_finished(line):
+    call = await line.as_robert("when is my appointment?")
+    patient = verified_in(
+        SavedCall.model_validate_json(
+            (await CallStore(line.runtime.database).load(call.phone.sid)).state
+        ).record
+    )
+    first, second = await line.runtime.directory.client.appointments(patient.id)
+    reminder = {
+        "patient": patient,
+        "appointment": first,
+        "number": ROBERT_PHONE,
+        "locale": line.runtime.practice.locale,
+    }
+    left = {
+        "reminders.reply": {"number": ROBERT_PHONE, "body": "2", "cannot_come": False},
+        "reminders.chase": {"reminder": reminder | {"appointment": second}},
+        "reminders.change": {
+            "reminder": reminder,
+            "change": {"action": "cancel", "patient": patient, "appointment": first},
+        },
+    }
+    for kind, fields in left.items():
+        await line.runtime.worker.post("SM1", kind, line.runtime.worker.operation(kind, fields))
+    assert sorted(await line.concerns()) == ["call_back", "text_received"]
+    assert (line.starts(*ROBERTS), len(await line.texts())) == ([second.start], 1)

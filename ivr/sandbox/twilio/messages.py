@@ -4,8 +4,9 @@ import asyncio
 import base64
 import json
 import re
+import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
 from typing import Literal
@@ -58,6 +59,7 @@ class Message:
     validity_period: int = MAX_VALIDITY_SECONDS
     content_sid: str | None = None
     error_code: int | None = None
+    at: float = field(default_factory=time.time, compare=False)
 
 
 class _Refusal(Exception):

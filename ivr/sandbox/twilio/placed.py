@@ -1,7 +1,8 @@
 """Twilio's Calls API: the calls that the line asks for. Each rings until someone takes it up."""
 
 import re
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from uuid import uuid4
 
 MACHINE_VERDICTS = {"Enable": "machine_start", "DetectMessageEnd": "machine_end_beep"}
@@ -15,6 +16,7 @@ class PlacedCall:
     url: str
     status_url: str | None
     detection: str | None
+    at: float = field(default_factory=time.time)
 
     @classmethod
     def asked_for(cls, form: dict[str, str]) -> "PlacedCall":

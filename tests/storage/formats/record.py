@@ -26,6 +26,7 @@ from tests.harness import (
     Line,
     at,
 )
+from tests.waiting import fill_day, join
 
 OPTED_OUT = "+15125550161"
 PART_WAY = {
@@ -46,6 +47,7 @@ PART_WAY = {
 }
 # Each of these callers has said yes to a booking on this day of March, at 10.
 PAST_THE_YES = {"CAheard": 16, "CAholding": 17, "CAin-flight": 18, "CAhalf-moved": 19}
+TEXTING, WAITED_DAY = "+15125550166", 26
 MID_MESSAGE, MID_ALARM = "+15125550164", "+15125550165"
 
 
@@ -85,9 +87,21 @@ async def go_past_the_yes(line):
     await in_flight.say("yes", through_holds=False)
 
 
+async def text_and_wait(line):
+    """One patient has an offer from the waitlist, and another is part-way through a conversation."""
+    day = fill_day(line, WAITED_DAY)
+    await join(line, wish=f"{MOLE_CHECK} on March {WAITED_DAY}th")
+    day[10, 0].status = "cancelled"
+    await line.wait(1)
+    await line.texter(TEXTING).answer(
+        intent="when is my appointment?", name=ROBERT["name"], dob=ROBERT["dob"]
+    )
+
+
 async def record(file):
     with TemporaryDirectory() as folder:
         line = Line(Path(folder), START)
+        line.practice["waitlist_check"] = "1 second"
         async with line.running():
             add_patients(line)
             desk = await logged_in(line, "maria")
@@ -110,6 +124,7 @@ async def record(file):
             await (await line.call(MID_ALARM, sid="CAalarm")).say(
                 "my arm feels heavy and odd and my jaw aches"
             )
+            await text_and_wait(line)
             await go_past_the_yes(line)
             await line.settle()
         with closing(sqlite3.connect(Path(folder) / "sandbox.sqlite3")) as database:

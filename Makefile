@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Tests often wait, so one worker more than there are cores.
+PARALLEL := -n $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))') --dist worksteal
 
 .PHONY: demo test test-postgres test-installed lint bench drill train pin
 
@@ -8,10 +10,10 @@ demo: $(INSTALLED)
 	@$(BIN)/ivr demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q $(PARALLEL)
 
 test-postgres: $(INSTALLED)
-	$(BIN)/pytest -q -n auto --postgres -m database
+	$(BIN)/pytest -q $(PARALLEL) --postgres -m database
 
 # The demo and the Procfile, from a wheel in an environment of its own. FROM may name another source.
 FROM ?= dist/*.whl

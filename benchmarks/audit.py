@@ -29,10 +29,11 @@ def audit(world, errands, tasks, phones=None):
     counts, wrongs, made = Counter(), [], _writes_by_patient(world.rsi)
     for errand in errands:
         call, phone = errand.call, phones.get(errand.phone)
-        if errand.task == "wait" and phone and (booked := made.pop((errand.phone, "book"), [])):
-            is_agreed = len(booked) == 1 and any(_names(offer, booked[0]) for offer in phone.agreed_to)
-            counts["openings booked"] += is_agreed
-            wrongs += [] if is_agreed else [f"UNCONSENTED: an opening, for {errand.phone}"]
+        booked = made.get((errand.phone, "book"), [])
+        for offer in phone.agreed_to if phone else ():
+            if start := next((start for start in booked if _names(offer, start)), None):
+                booked.remove(start)  # Any other needs a yes on the call.
+                counts["openings booked"] += 1
         endings = [
             (_ending(errand, key, made.pop((errand.phone, operation), []), tasks), operation)
             for key, (operation, _) in WRITES.items()

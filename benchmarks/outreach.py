@@ -1,4 +1,4 @@
-"""The drill's patients who text, wait for an opening, or are reminded, and the audit of what they were sent."""
+"""The drill's patients who text, wait for an opening or are reminded, and an audit of what they are sent."""
 
 import asyncio
 import re
@@ -125,7 +125,7 @@ class Outreach:
         async with asyncio.TaskGroup() as group:
             while not stopping.is_set():
                 await asyncio.sleep(1)
-                random.choice(self._full_day).status = random.choice(("cancelled", "booked", "booked"))
+                random.choice(self._full_day).status = random.choice(("cancelled", *["booked"] * 5))
                 new, seen = self._world.messages.delivered[seen:], len(self._world.messages.delivered)
                 for offer in (each for each in new if OFFER.search(each.body)):
                     if words := random.choice(("yes", "no", "no", None)):

@@ -70,7 +70,10 @@ async def marked_calls(line):
         slot="thirty minutes", **video.BY_WHATSAPP, name="Xanthippe Vanterpool", gender="female"
     )
     await visit.answer(code=video.code(line))
-    await line.messages.text_in(PHONE, LINE_NUMBER, "it's my shingles")
+    await line.messages.text_in(NEW_PHONE, LINE_NUMBER, "it's my shingles")
+    texter = await line.texter(PHONE).answer(intent="put me on the waitlist")
+    await texter.answer(name="Zebulon Quarrington", dob="8/23/1947", confirm_waitlist="yes")
+    await line.wait(301)
     for call in (booking, joining, visit):
         await call.hang_up()
     await line.wait(5)

@@ -126,3 +126,11 @@ def test_bad_settings_are_named_without_their_values(tmp_path, monkeypatch):
     with pytest.raises(SettingsError, match=r"(?s)IVR_PUBLIC_URL: use https.*IVR_SECRET_KEY") as error:
         load_settings()
     assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("written", "seconds"), [("1 second", 1), ("90s", 90), ("5 Minutes", 300), ("OFF", None), (False, None)]
+)
+def test_how_often_to_look_for_openings(written, seconds):
+    every = Practice.model_validate(PRACTICE | {"waitlist_check": written}).waitlist_check
+    assert (every and every.total_seconds()) == seconds

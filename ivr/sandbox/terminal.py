@@ -15,7 +15,7 @@ from ivr.sandbox.world import LINE_NUMBER, SECONDS_TO_FIND_A_DOCTOR, World, worl
 
 LABELS = {"sms": "SMS", "whatsapp": "WhatsApp", "email": "Email"}
 HANDSET_COMMANDS = (
-    "On your phone: /code keys in a code, /pay or /decline opens a link, /text WORDS replies, /hangup."
+    "On your phone: /code keys in a code, /pay or /decline opens a link, /text WORDS texts us, /hangup."
 )
 KEYS = re.compile(r"[0-9*#]+")
 INSTRUCTIONS = (
@@ -93,6 +93,7 @@ class Terminal:
         name, _, words = command.partition(" ")
         if name == "/text" and words:
             await self._world.messages.text_in(self._last_texted or self._caller, LINE_NUMBER, words)
+            await self._world.runtime.worker.drain(5)
         elif name in ("/pay", "/decline") and (unpaid := self._visits_in("verified")):
             (doctorsa.pay if name == "/pay" else doctorsa.fail_payment)(unpaid[-1])
             self._note(

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 from ivr.storage.staff import Role
 from tests.desk import PASSWORD, add_tasks, leave_message
 from tests.harness import KATHERINE_PHONE
+from tests.waiting import fill_day, join
 
 SCRIPT = """<script>document.title = "ran"</script><img src=x onerror="document.title = 'ran'">"""
 NOTIFICATION = "An urgent task is waiting: Open the phone line's console."
@@ -128,3 +129,22 @@ async def test_a_long_inbox_is_paged_and_filtered_and_a_call_is_found(line, arri
     await maria.finds_it_accessible()
     await maria.follow("Today")
     await maria.sees("About my bill")
+
+
+async def test_the_waitlist_and_a_conversation_by_text(line, arrives):
+    fill_day(line)
+    await join(line)
+    texter = await line.texter().answer(intent=f"I need an appointment {SCRIPT}")
+    maria = await arrives("maria", Role.DESK)
+    await maria.follow("Waitlist")
+    await maria.use(maria.page.get_by_text("Add a patient"))
+    await expect(maria.page.get_by_label("Birth date")).to_be_visible()
+    await maria.finds_it_accessible()
+    await maria.submit("Take off the list")
+    await expect(maria.page.get_by_text("Nobody is waiting")).to_be_visible()
+
+    await maria.page.goto(maria.page.url.replace("waitlist", f"calls/{texter.phone.sid}"))
+    await maria.type("Reply by text", "This is Maria.")
+    await maria.submit("Take over and send")
+    await maria.finds_it_accessible()
+    assert await texter.read() == ["Ear & Skin Partners: This is Maria."]

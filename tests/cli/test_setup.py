@@ -192,3 +192,12 @@ async def test_check_says_where_the_console_wins_and_what_no_longer_fits(install
     _, report = await installation.server().run("check")
     assert re.search("note Console: .*minimum_notice wins over the file", report)
     assert re.search("FAIL Console: .*no longer fit.*notice.say", report)
+
+
+async def test_check_says_what_streaming_needs_and_whether_a_socket_opens(installation):
+    installation.world.practice["streaming"] = True
+    server = installation.server()
+    assert "No socket opens" in (await server.run("check"))[1]
+    async with server:
+        _, output = await server.run("check")
+    assert ("Addendum" in output, "A signed socket opens" in output) == (True, True)

@@ -16,7 +16,7 @@ from speech.text.words import fold, plain
 from speech.values import addresses, codes, people, places
 from speech.values.birthdates import read_birth_date
 from speech.values.date_layouts import DateParts
-from speech.values.emails import read_email
+from speech.values.emails import read_email, written_email
 from speech.values.names import Name, has_one_name, read_name, read_only_name
 from speech.values.numbers import dictated_words, read_minutes
 from speech.values.phones import read_phone, split_extension
@@ -56,7 +56,7 @@ def _volunteered(meant: Interpretation, text: str, context: Context) -> Given:
         phone=phone if phone and phone.number else None,
         extension=split_extension(text, locale)[1],
         digits=digits if digits.isdecimal() else "",
-        email=_email(meant, text, locale) if Field.EMAIL in marked else None,
+        email=_email(meant, text, locale) if Field.EMAIL in marked else _typed_email(text, context),
         has_one_name=has_one_name(text, locale),
         contact_fields=tuple(addresses.read_contact_fields(text, locale)),
         city=places.spot_city(text, locale),
@@ -193,3 +193,7 @@ def _typed(text: str, context: Context) -> str | None:
         len(word) > 1 and plain(word).replace(" ", "").isalpha() for word in words
     )
     return " ".join(words) if context.is_written and is_name else None
+
+
+def _typed_email(text: str, context: Context) -> str | None:
+    return written_email(text) if context.is_written and "@" in text else None

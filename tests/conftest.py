@@ -1,10 +1,12 @@
 import asyncio
 import re
 import shutil
+import sqlite3
+from functools import cache
 from random import Random
 
 import pytest
-from sqlalchemy import delete
+from sqlalchemy import Engine, delete, event
 
 from ivr.observe.logs import configure_logging
 from ivr.runtime import exchange
@@ -14,6 +16,7 @@ from ivr.sandbox.world import ShiftedClock
 from ivr.storage.database import Database
 from ivr.storage.tables import keys
 from ivr.storage.vault import Vault
+from speech.taggers.learned import shipped_tagger
 from tests.harness import START, Line
 from tests.needs import lacking
 from tests.postgres import Postgres
@@ -41,6 +44,19 @@ ON_POSTGRES = {
     "test_two_patients_on_one_phone_are_rung_a_day_apart",
     "test_words_that_arrive_after_the_hang_up_join_the_message",
 }
+
+
+@event.listens_for(Engine, "connect")
+def do_not_wait_for_the_disk(connection, _record):
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("PRAGMA synchronous = OFF")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def remember_taggings():
+    """The same few sentences are said in hundreds of calls."""
+    tagger = shipped_tagger()
+    tagger._tag = cache(tagger._tag)
 
 
 def pytest_addoption(parser):

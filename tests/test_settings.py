@@ -129,8 +129,11 @@ def test_bad_settings_are_named_without_their_values(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("written", "seconds"), [("1 second", 1), ("90s", 90), ("5 Minutes", 300), ("OFF", None), (False, None)]
+    ("written", "seconds"),
+    [('"1 second"', 1), ('"90s"', 90), ('"5 Minutes"', 300), ('"OFF"', None), ("false", None)],
 )
-def test_how_often_to_look_for_openings(written, seconds):
-    every = Practice.model_validate(PRACTICE | {"waitlist_check": written}).waitlist_check
+def test_how_often_to_look_for_openings(tmp_path, written, seconds):
+    file = tmp_path / "practice.toml"
+    file.write_text(f"{PRACTICE}waitlist_check = {written}")
+    every = load_practice(file).waitlist_check
     assert (every and every.total_seconds()) == seconds

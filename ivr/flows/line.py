@@ -126,7 +126,7 @@ def is_for_another(call: Call, patient: Person) -> bool:
 
 def is_note(heard: Heard) -> bool:
     """People text whole messages without being asked for one."""
-    is_long = heard.length >= SHORTEST_NOTE_WORDS or "@" in heard.text
+    is_long = heard.length >= SHORTEST_NOTE_WORDS or bool(heard.meant.given.email)
     return is_long and not heard.meant.does(Act.DONE, Act.NO, Act.YES, Act.MESSAGE, Act.PERSON)
 
 

@@ -141,8 +141,19 @@ async def try_every_command(line, call):
             await phone.start()
 
 
+@pytest.mark.only_by("gather")
 @pytest.mark.parametrize("walk", WALKS)
 async def test_every_command_at_every_question(line, walk):
+    await walk_through(line, walk)
+
+
+@pytest.mark.only_by("relay")
+@pytest.mark.parametrize("walk", ["booking", "move"])
+async def test_commands_reach_the_engine_by_relay_too(line, walk):
+    await walk_through(line, walk)
+
+
+async def walk_through(line, walk):
     caller, *answers = WALKS[walk]
     call = await line.call(caller)
     for words in answers:

@@ -141,6 +141,7 @@ async def test_a_video_visit_takes_its_email_by_text_too(line):
         ),
     ],
 )
+@by_voice
 async def test_an_update_blanks_nothing_else_and_speaks_nothing_on_file(line, answers, changes):
     robert = line.rsi.patient(*ROBERTS)
     before = replace(robert)

@@ -26,7 +26,7 @@ async def test_no_route_answers_without_a_login(line):
     await add_account(line)
     stranger = Desk(line)
     await stranger.get("/")
-    assert len(guarded_routes(line)) == 21
+    assert len(guarded_routes(line)) == 24
     for method, path in guarded_routes(line):
         reply = await stranger.request(
             method, line.public_url + path, data={"csrf": stranger.csrf}, follow_redirects=False

@@ -96,5 +96,7 @@ async def test_a_short_crash_drill_loses_and_doubles_nothing(postgres):
     assert counts["writes done"] >= 20
     blows = ("kills", "tables locked", "calls locked at the yes", "servers frozen", "upgrades", "sockets cut")
     assert [
-        name for name in (*blows, "pairs of namesakes", "calls with a failed turn") if not counts[name]
+        name
+        for name in (*blows, "pairs of namesakes", "calls with a failed turn", "conversations by text")
+        if not counts[name]
     ] == []

@@ -36,7 +36,7 @@ class Request(Question[Intent]):
     just_booked: bool
     just_done: Intent | None
     offered: Sequence[Intent]
-    by_text: bool
+    by_text: bool = False
 
     def prompt(self, attempt: Attempt) -> Phrase:
         if either := attempt.so_far(list[Intent]):

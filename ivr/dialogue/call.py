@@ -101,6 +101,15 @@ class Call(Generic[S]):
         return self._record.remarks
 
     @property
+    def all_heard(self) -> Sequence[Heard]:
+        """The remarks, and words that are waiting their turn."""
+        return self._record.all_heard
+
+    @property
+    def has_next_request(self) -> bool:
+        return bool(self._record.next_requests)
+
+    @property
     def outcomes(self) -> Sequence[str]:
         return self._record.outcomes
 

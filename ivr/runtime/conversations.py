@@ -31,11 +31,13 @@ from ivr.services.reminders.operations import Reminder
 from ivr.services.waitlist.operations import Offer
 from ivr.storage.calls import CallRow, CallStore, Summary
 from ivr.storage.database import Database
+from ivr.storage.messages import MessageStore
 from ivr.storage.waitlist import WaitlistStore
 from ivr.wording import in_words
 from speech.guards.texts import will_attend
 from speech.locale import Locale
 
+RANG_MEANWHILE = "(They rang the line, and asked to go on by text.)"
 WORK_SECONDS = 5
 TIME_TO_READ = timedelta(seconds=3)
 DIGITS = re.compile(r"#?\s*(\d+)[.)!]?")
@@ -47,6 +49,8 @@ class Conversations:
     ) -> None:
         self._database = database
         self._calls = CallStore(database)
+        self._messages = MessageStore(database)
+        self._waitlist = WaitlistStore(database)
         self._threads = Threads(database, clock)
         self._worker = worker
         self._editions = editions
@@ -96,6 +100,7 @@ class Conversations:
                 raise Overtaken
             self._worker.store.add(connection, job)
 
+        await self._messages.cast_doubt(saved.caller)
         await self._database.transact(write)
         self._worker.run(job)
 
@@ -117,6 +122,9 @@ class Conversations:
                 thread = await self._threads.latest(carry_on.number)
                 if thread and job.id in thread.saved.texts_taken:
                     return await self._finish(thread.row.id)
+                if thread and thread.is_with_staff:
+                    return await job.post(PassOn(number=carry_on.number, body=RANG_MEANWHILE), "for staff")
+                await self._messages.cast_doubt(carry_on.number)
                 _, spoken = await self._load(job.call_id) or (None, None)
                 if spoken is None:
                     return None
@@ -132,33 +140,42 @@ class Conversations:
         thread = await self._threads.latest(text.number)
         live = thread if thread and thread.is_live else None
         prompt = await self._threads.prompt(text.number, thread)
+        if prompt and text.received_at.timestamp() < prompt.sent_at:
+            prompt = None
         if prompt and live and (live.last_at >= prompt.sent_at or live.is_with_staff):
             prompt = None
         if prompt and not text.is_plain_reply and (prompt.is_in_doubt or (live and live.is_mid_task)):
             prompt = None
         if prompt and prompt.is_in_doubt and thread and thread.has_just_confirmed and _is_okay(text):
             prompt = None
-        if live and not prompt:
-            call_id = live.row.id
-        else:
-            row, saved = await self._begin(text.number, thread, text.locale)
-            saved.is_opening, call_id = True, row.id
-            if prompt:
-                await self._take_up(prompt, saved, text)
-            elif thread and thread.is_mid_task and text.is_plain_reply:
-                saved.unsent = [self._words(saved.record.locale, "text.lapsed")]
-            await self._turn(row, saved, None)
-        await self._threads.cast_doubt(text.number)
+        call_id = await self._live_or_new(text, thread, prompt)
+        await self._messages.cast_doubt(text.number)
         return call_id
 
-    async def _take_up(self, prompt: Prompt, saved: SavedCall, text: TakeText) -> None:
+    async def _live_or_new(self, text: TakeText, thread: Thread | None, prompt: Prompt | None) -> str:
+        if thread and thread.is_live and not prompt:
+            return thread.row.id
+        row, saved = await self._begin(text.number, thread, text.locale)
+        saved.is_opening = True
+        if prompt:
+            self._take_up(prompt, saved, text)
+        elif thread and thread.is_mid_task and text.is_plain_reply:
+            saved.unsent = [self._words(saved.record.locale, "text.lapsed")]
+        await self._note_lapsed_offer(saved)
+        await self._turn(row, saved, None)
+        return row.id
+
+    async def _note_lapsed_offer(self, saved: SavedCall) -> None:
+        """At each text up to the yes, since the opening may have passed to someone else meanwhile."""
+        if saved.offer and not (saved.offer_has_lapsed or saved.record.wrote_at):
+            saved.offer_has_lapsed = not await self._waitlist.held_until(saved.offer.id)
+
+    def _take_up(self, prompt: Prompt, saved: SavedCall, text: TakeText) -> None:
         saved.reminders, saved.offer = prompt.reminders, prompt.offer
         saved.is_in_doubt = prompt.has_rival or (
             prompt.is_in_doubt and not (prompt.reminders and DIGITS.fullmatch(text.body))
         )
-        if offer := prompt.offer:
-            saved.offer_has_lapsed = not await WaitlistStore(self._database).held_until(offer.id)
-        answered: Sequence[Reminder | Offer] = [offer] if offer else prompt.reminders
+        answered: Sequence[Reminder | Offer] = [prompt.offer] if prompt.offer else prompt.reminders
         for sent in answered:
             # A "1" or a "yes" is in no language.
             saved.record.locale = text.locale if len(text.body.split()) > 2 else sent.locale
@@ -181,6 +198,7 @@ class Conversations:
         if saved.staff:
             await self._threads.note_aside(call_id, text.sid, text.body)
             return await self._worker.post(call_id, text.sid, PassOn(number=text.number, body=text.body))
+        await self._note_lapsed_offer(saved)
         edition = await self._editions.numbered(saved.settings_version)
         keys = _as_keys(text.body, saved)
         heard = Heard(

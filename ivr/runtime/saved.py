@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from ivr.dialogue import Ask, Heard, Record, Reply, Value
 from ivr.flows import subject_of
 from ivr.flows.line import OPENINGS, Outcome
+from ivr.flows.staff.desk import HANDOVER
 from ivr.services.reminders.operations import Reminder
 from ivr.services.rsi.models import Person
 from ivr.services.waitlist.operations import Offer
@@ -79,7 +80,10 @@ class SavedCall(BaseModel):
     def got_nowhere(self) -> bool:
         """Whether the last words were not understood, or could only be passed on."""
         last = next((said for said in reversed(self.transcript) if said.by != "line"), None)
-        return bool(last and last.missed_at) or self.record.outcomes[-1:] == [Outcome.MESSAGE]
+        is_message = self.record.outcomes[-1:] == [Outcome.MESSAGE] and (
+            HANDOVER.name in self.record.facts or not self.is_asking
+        )
+        return bool(last and last.missed_at) or is_message
 
     def is_repeated_by(self, text: str) -> bool:
         """Whether the words are those that began it or were last missed, with nothing said since."""

@@ -40,6 +40,7 @@ HELP_WORDS = ("help", "info")
 BARRED = (Delivery.OPTED_OUT, Delivery.NOT_ALLOWED)
 DATABASE_SECONDS = 8
 REPEATS_WITHIN = timedelta(hours=1)
+ALARM_REPEATS_WITHIN = timedelta(minutes=2)
 A_DAY = timedelta(days=1)
 MOST_LIKE_ANSWERS = 3
 """To one number within REPEATS_WITHIN, so that two machines cannot keep answering each other."""
@@ -124,9 +125,10 @@ class Texts:
         may_answer = written_email(text.body) if is_stop else word
         if may_answer and not reading.alarm and await self._give_to_call(text):
             return None
-        is_awaited = (
-            bool(thread and thread.is_live) or await self._threads.prompt(text.sender, thread) is not None
-        )
+        prompt = await self._threads.prompt(text.sender, thread)
+        is_awaited = bool(prompt or (thread and thread.is_live))
+        if prompt and thread and thread.last_at < prompt.sent_at and not thread.is_live:
+            thread = None  # What it said to that is no repeat of what it says to this.
         if not is_stop and await self._is_for_conversation(text, reading, thread, is_awaited):
             turn = TakeText(
                 sid=text.sid,
@@ -138,7 +140,7 @@ class Texts:
             )
             await self._worker.post(text.sid, "received", turn)
             return None
-        await self._threads.cast_doubt(text.sender)
+        await self._messages.cast_doubt(text.sender)
         if thread and thread.is_live:
             await self._threads.note_aside(thread.row.id, text.sid, text.body)
         if is_stop:
@@ -186,7 +188,8 @@ class Texts:
 
     async def _pass_on(self, text: Incoming, reading: TextReading, thread: Thread | None) -> str | None:
         is_automatic = reading.kind is TextKind.AUTOMATIC and not reading.alarm
-        said = f"text {text.sender} {'' if is_automatic else plain(text.body)} {text.has_attachment}"
+        words = "" if is_automatic else plain(text.body)
+        said = f"text {text.sender} {words} {text.has_attachment and text.sid}"
         is_repeat = bool(thread and _is_repeat(text, thread)) and not reading.alarm
         has_task = is_repeat and thread and Outcome.MESSAGE in thread.saved.record.outcomes
         is_with_staff = thread and thread.is_with_staff
@@ -197,7 +200,8 @@ class Texts:
             await self._worker.post(
                 filed_under, "received" if filed_under == text.sid else text.sid, _for_staff(text, reading)
             )
-        await self._tallies.add([said], text.sid, A_DAY if is_automatic else REPEATS_WITHIN)
+        lasts = ALARM_REPEATS_WITHIN if reading.alarm else A_DAY if is_automatic else REPEATS_WITHIN
+        await self._tallies.add([said], text.sid, lasts)
         if reading.alarm:
             return await self._unless_overdone(text, self._advice(reading))
         if is_repeat or is_with_staff:

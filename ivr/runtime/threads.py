@@ -87,11 +87,6 @@ class Threads:
             return replace(prompt, offer=Offer.model_validate_json(last.details))
         return replace(prompt, reminders=tuple(Reminder.model_validate_json(r.details) for r in reminders))
 
-    async def cast_doubt(self, number: str) -> None:
-        """Another text has come, so the next is no longer plainly an answer to ours."""
-        await self._reminders.cast_doubt(number)
-        await self._waitlist.cast_doubt(number)
-
     async def note_aside(self, call_id: str, sid: str, body: str) -> None:
         """A text that is no turn. It and our answer have come between the open question and any yes to it."""
         while row := await self._calls.load(call_id):

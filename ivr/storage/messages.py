@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
 
-from sqlalchemy import ColumnElement, and_, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, func, or_, select, update
 
 from ivr.storage.database import Database
-from ivr.storage.tables import calls, consents, messages, numbers, replies
+from ivr.storage.tables import calls, consents, messages, numbers, offers, reminders, replies
 
 LANDLINE_SECONDS = 30 * 24 * 3600
 """A number can move from a landline to a mobile, so that is learned again now and then."""
@@ -81,6 +81,16 @@ class MessageStore:
             theirs.where(messages.c.created_at > self._database.now() - seconds)
         )
         return int(count)
+
+    async def cast_doubt(self, number: str) -> None:
+        """Another text has passed, so the next is no longer plainly an answer to a reminder or an offer."""
+        hashed = self._vault.hash(number)
+
+        def cast(connection: Connection) -> None:
+            connection.execute(update(reminders).filter_by(number_hash=hashed).values(awaiting="in doubt"))
+            connection.execute(update(offers).filter_by(number_hash=hashed).values(is_in_doubt=True))
+
+        await self._database.transact(cast)
 
     async def note(self, number: str, fact: NumberFact) -> None:
         row = {"hash": self._vault.hash(number), "fact": fact.value, "noted_at": self._database.now()}

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, select
 
 from ivr.storage.database import Database
 from ivr.storage.tables import reminders
-
-IN_DOUBT = "in doubt"
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,3 @@ class ReminderStore:
             OpenText(self._vault.open(row.details, row.id), row.sent_at, row.awaiting is not None)
             for row in await self._database.rows(query.order_by(reminders.c.closes_at, reminders.c.id))
         ]
-
-    async def cast_doubt(self, number: str) -> None:
-        theirs = update(reminders).filter_by(number_hash=self._vault.hash(number))
-        await self._database.change(theirs.values(awaiting=IN_DOUBT))

@@ -243,7 +243,8 @@ offers = Table(
     Column("sent_at", Double, nullable=False),
     Column("held_until", Double, nullable=False),
     Column("starts_at", Double, nullable=False),
-    Column("is_answered", Boolean, nullable=False),
+    # From when its text goes until it is answered.
+    Column("is_open", Boolean, nullable=False),
     Column("is_in_doubt", Boolean, nullable=False),
     Column("details", LargeBinary, nullable=False),
 )

@@ -107,7 +107,7 @@ class WaitlistStore:
 
         def remove(connection: Connection) -> None:
             gone = connection.scalars(delete(waitlist).where(chosen).returning(waitlist.c.id)).all()
-            connection.execute(_LET_GO.where(offers.c.entry_id.in_(gone)).values(is_answered=True))
+            connection.execute(_LET_GO.where(offers.c.entry_id.in_(gone)).values(is_open=False))
 
         await self._database.transact(remove)
 
@@ -137,7 +137,7 @@ class WaitlistStore:
             "sent_at": now,
             "held_until": offer.held_until,
             "starts_at": offer.starts_at,
-            "is_answered": False,
+            "is_open": again,
             "is_in_doubt": again,
             "details": self._vault.seal(offer.details, offer.id),
         }
@@ -167,18 +167,21 @@ class WaitlistStore:
         )
         return next((row.held_until for row in await self._database.rows(query)), None)
 
+    async def mark(self, offer_id: str, *, is_sent: bool, is_in_doubt: bool = False) -> None:
+        """Only an offer that has been sent can be answered."""
+        held = update(offers).where(offers.c.id == offer_id, offers.c.held_opening.is_not(None))
+        await self._database.change(
+            held.values(is_open=is_sent, is_in_doubt=is_in_doubt, sent_at=self._database.now())
+        )
+
     async def close(self, offer_id: str) -> None:
-        await self._database.change(_LET_GO.filter_by(id=offer_id).values(is_answered=True))
+        await self._database.change(_LET_GO.filter_by(id=offer_id).values(is_open=False))
 
     async def open_for(self, number: str) -> list[OpenText]:
         """Those with no answer, lapsed ones too, the latest last."""
-        query = select(offers).filter_by(number_hash=self._vault.hash(number), is_answered=False)
+        query = select(offers).filter_by(number_hash=self._vault.hash(number), is_open=True)
         query = query.where(offers.c.starts_at > self._database.now()).order_by(offers.c.sent_at)
         return [
             OpenText(self._vault.open(row.details, row.id), row.sent_at, row.is_in_doubt)
             for row in await self._database.rows(query)
         ]
-
-    async def cast_doubt(self, number: str) -> None:
-        theirs = update(offers).filter_by(number_hash=self._vault.hash(number))
-        await self._database.change(theirs.values(is_in_doubt=True))

@@ -164,3 +164,17 @@ async def test_an_opt_out_holds_on_whatsapp_too(line):
     await line.messages.text_in(STRANGER, LINE_NUMBER, "no more messages", channel="whatsapp")
     await call.answer(code=video.code(line))
     assert not line.messages.accepted
+
+
+@pytest.mark.parametrize("words", ["I feel hopeless", "I can't go on like this", "I can't take it anymore"])
+async def test_despair_gets_the_crisis_line_and_stops_no_texts(line, words):
+    [answer] = await text(line, words)
+    assert ("988" in answer, await line.concerns(), await is_texted(line)) == (True, ["self_harm"], True)
+
+
+@pytest.mark.parametrize(("words", "photos"), [("I can't breathe", 0), ("", 1)])
+async def test_an_emergency_or_a_photo_that_comes_again_later_is_no_repeat(line, words, photos):
+    for _ in range(2):
+        assert len(await text(line, words, photos=photos)) == 1
+        line.clock.advance(minutes=20)
+    assert len(await line.tasks()) == 2

@@ -333,3 +333,26 @@ async def test_a_late_fee_is_told_before_a_cancellation_by_text(line, within, is
     await reminded(line)
     read_back = await reply(line, "2")
     assert ("Reply 2 again to cancel" in read_back, "40 dollar fee" in read_back) == (True, is_late)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Yes I'll be there. Also I need a refill on my cream"],
+        ["2", "I also need a refill on my cream please", "2"],
+    ],
+)
+async def test_a_request_that_comes_with_a_reply_is_not_lost(line, texts):
+    await reminded(line)
+    texter = line.texter()
+    for words in texts:
+        await texter.say(words)
+    assert any("cream" in task.details for task in await line.tasks()), texter
+
+
+async def test_a_reminder_that_was_never_sent_tells_a_texter_nothing(line):
+    await book(line)
+    await reply(line, "STOP")
+    await go_to(line, at(11, 16))
+    await reply(line, "START")
+    assert "Raman" not in await reply(line, "hello")

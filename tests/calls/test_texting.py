@@ -215,8 +215,8 @@ async def test_staff_take_a_conversation_over_and_hand_it_back(line):
     for _ in range(2):
         await desk.submit(page, words="This is Maria. <Can> I help?", token="a")
     assert await texter.read() == ["Ear & Skin Partners: This is Maria. <Can> I help?"]
-    assert await texter.say(ROBERT["name"]) == []
-    assert (ROBERT["name"] in await desk.read(page), await line.concerns()) == (True, ["text_received"])
+    assert await texter.say(ROBERT["name"]) + await texter.say("yes") == []
+    assert (ROBERT["name"] in await desk.read(page), await line.concerns()) == (True, ["text_received"] * 2)
     await desk.submit(page, action="hand_back")
     await texter.say("when is my appointment?")
     assert texter.asking == "name"
@@ -240,3 +240,20 @@ async def test_a_reply_that_may_be_lost_is_not_sent_again_and_staff_are_told(lin
     line.messages.faults.add("create", MessageFault.REPLY_LOST_BEFORE)
     assert await texter.say("yes") == []
     assert (len(line.starts()), await line.concerns()) == (1, ["call_back"])
+
+
+async def test_a_booking_can_follow_a_message(line):
+    texter = await line.texter().answer(intent="I need a refill of my steroid cream", message="Walgreens")
+    await texter.answer(name=KATHERINE["name"], anything_else="I also need to book an appointment")
+    while texter.asking in KATHERINE:
+        await texter.say(KATHERINE[texter.asking])
+    await texter.answer(reason="a mole check", when="next week", slot="1", confirm_booking="yes")
+    assert len(line.starts()) == 1
+
+
+@pytest.mark.only_by("gather")
+async def test_a_call_does_not_take_a_conversation_from_staff(line):
+    desk, texter = await logged_in(line, "maria"), await line.texter().answer(intent="2")
+    await desk.submit(f"/calls/{texter.phone.sid}", words="This is Maria.", token="a")
+    await (await line.call()).answer(intent="can we do this by text?", confirm_caller_id="yes")
+    assert (len(await texter.read()), await line.concerns()) == (1, ["text_received"])

@@ -5,6 +5,7 @@ import pytest
 from sqlalchemy import select
 
 from ivr.sandbox.rsi import Fault
+from ivr.sandbox.twilio import MessageFault
 from ivr.services.waitlist.operations import WatchCalendars
 from ivr.storage import tables
 from ivr.storage.retention import Retention
@@ -260,3 +261,67 @@ async def test_staff_add_change_and_remove_and_a_manager_sees_the_slots_refilled
     assert "Slots refilled 1" in await desk.read("/overview")
     await desk.submit("/waitlist", **form)
     assert "Nobody is waiting" in words_of(await desk.submit("/waitlist", remove=entry))
+
+
+@pytest.mark.parametrize("fault", [MessageFault.TOO_MANY_REQUESTS, MessageFault.REPLY_LOST_BEFORE])
+async def test_an_offer_that_never_arrived_cannot_be_agreed_to(line, day, fault):
+    nora = await join(line)
+    line.messages.faults.add("create", fault)
+    await open_up(line, day)
+    await nora.say("ok")
+    assert line.rsi.writes == []
+
+
+async def test_a_thumbs_up_to_a_later_text_of_ours_books_nothing(line, day):
+    nora = await join(line)
+    await open_up(line, day)
+    call = await line.call(phone_of(0))
+    await call.answer(intent="acne with Jane Smith on Friday", name=NAMES[0], dob="January 1 1950")
+    await call.answer(existing_patient="yes", slot="1", confirm_booking="yes", confirm_text="yes")
+    await nora.say("👍")
+    assert len(line.rsi.writes) == 1
+
+
+async def test_a_hold_that_lapses_in_mid_conversation_is_the_next_patients(line, day):
+    nora, ivan = await join(line), await join(line, 1)
+    await open_up(line, day)
+    await line.wait(28 * 60)
+    await nora.say("what are your hours?")
+    await line.wait(3 * 60)
+    await nora.say("yes")
+    await nora.say("yes")
+    await ivan.say("yes")
+    assert (line.starts(*NORA), line.starts(*IVAN)) == ([], [OPENING]), nora
+
+
+async def test_the_days_asked_for_hold_and_a_later_visit_that_has_moved_is_not_cancelled(line, day):
+    later = line.rsi.add_appointment(line.rsi.patient("Katherine", "Whitfield"), "Priya Raman", at(20, 9))
+    call, katherine = await line.verified("put me on the waitlist for March 12th"), line.texter()
+    await call.answer(confirm_waitlist="yes")
+    await open_up(line, day)
+    later.start = at(24, 9)
+    await katherine.say("yes")
+    await katherine.answer(confirm_cancel="yes")
+    assert (line.starts(), await line.concerns()) == ([OPENING, at(24, 9)], ["half_moved"])
+
+
+async def test_the_same_answer_to_the_next_offer_is_no_repeat(line, day):
+    nora = await join(line)
+    for when in ((10, 0), (14, 0)):
+        await open_up(line, day, when)
+        await nora.say("no thank you")
+        assert "still on the waitlist" in nora.heard
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "yes, and I also need a refill on my cream",
+        "No, I'm away that day. Can someone call me about my biopsy results",
+    ],
+)
+async def test_what_comes_with_the_answer_reaches_staff(line, day, words):
+    nora = await join(line)
+    await open_up(line, day)
+    await nora.say(words)
+    assert [words[-12:] in task.details for task in await line.tasks()] == [True], nora

@@ -142,11 +142,17 @@ def cancel_replaced(call: Call, patient: Patient, old: Appointment) -> None:
 def _cancel(call: Call, patient: Patient, visit: Appointment, *, replaced: bool = False) -> None:
     warn_of_late_fee(call, visit)
     read_back = _read_back(call, "cancel", patient, visit, "old_visit" if replaced else "visit")
-    if not call.commit(Cancel(patient=patient, appointment=visit), read_back):
+    # By text, the visit may have been read from RSI long before the yes.
+    write = Cancel(patient=patient, appointment=visit, if_unchanged=call.by_text)
+    if (done := call.commit(write, read_back)) is None:
         call.say("kept_both" if replaced else "left_as_it_is")
-        return
-    call.mark(Outcome.MOVED if replaced else Outcome.CANCELLED)
-    call.announce("cancelled", start=visit.start)
+    elif done:
+        call.mark(Outcome.MOVED if replaced else Outcome.CANCELLED)
+        call.announce("cancelled", start=visit.start)
+    else:
+        call.announce("visit_has_changed")
+        details = f"Not done, since the visit had changed: {write.summary}."
+        tell_staff(call, Concern.HALF_MOVED if replaced else Concern.CALL_BACK, details)
 
 
 def choose_appointment(call: Call, patient: Patient) -> Appointment:

@@ -13,7 +13,7 @@ from ivr.flows.asides.visit_facts import warn_of_late_fee
 from ivr.flows.booking.book import book_visit
 from ivr.flows.booking.wishes import as_wanted, names_other_time, points_at, wished_times
 from ivr.flows.line import REMINDER, SUBJECT, Call, Outcome
-from ivr.flows.questions.request import OtherBusiness, take_up
+from ivr.flows.questions.other_business import OtherBusiness, finish_reply, take_up
 from ivr.services.reminders.operations import CloseReminder, Reminder, never_confirmed
 from ivr.services.rsi.models import MOVING, Appointment
 from ivr.services.rsi.operations import Cancel, ConfirmAttendance, Upcoming
@@ -103,7 +103,7 @@ def answer_reminder(call: Call, reminders: Sequence[Reminder]) -> None:
     call.withdraw(TellStaff)
     if call.just_said and call.just_said.meant.acts == (Act.DONE,) and not call.has_written:
         call.say("goodbye")
-        call.hang_up()
+        finish_reply(call)
     if wanted and (
         wanted not in (Intent.CANCEL, Intent.RESCHEDULE) or question.is_about_another(call.remarks[0], wanted)
     ):
@@ -118,7 +118,7 @@ def answer_reminder(call: Call, reminders: Sequence[Reminder]) -> None:
         return _move(call, reminder)
     if wanted or not _confirm(call, reminder, is_first=not others):
         _cancel(call, reminder)
-    call.hang_up()
+    finish_reply(call)
 
 
 def _choose(call: Call, reminders: Sequence[Reminder]) -> Reminder:
@@ -177,7 +177,7 @@ def _move(call: Call, reminder: Reminder) -> None:
     old = next((visit for visit in upcoming if (visit.id, visit.start) == (then.id, then.start)), None)
     if old is None:
         _tell(call, reminder, "stale", Outcome.LOOKED_UP)
-        call.hang_up()
+        finish_reply(call)
     call.mark(Outcome.REMINDER_ANSWERED)
     call.say("moving", visit=old.described(briefly=True))
     warn_of_late_fee(call, old)

@@ -102,6 +102,8 @@ def _hand_back(call: Call) -> None:
 
 def doubtful_self_harm(call: Call) -> None:
     call.assure(staff_task(call, Concern.SELF_HARM, _words(call)))
+    if call.by_text:  # Where silence brings no second turn.
+        _give_crisis_line(call)
     answer = call.ask(Check(wording="self_harm_check"))
     if answer is Unanswered.UNCLEAR:
         _give_crisis_line(call)

@@ -111,29 +111,6 @@ class AnythingElse(YesNo):
         return True if current is None and (another or rethinks) else None
 
 
-@dataclass(frozen=True, kw_only=True)
-class OtherBusiness(Question[Intent]):
-    """Never asked: what a text wants, where it was to answer a reminder or an offer."""
-
-    answer_type = Intent
-
-    def read(self, heard: Heard, attempt: Attempt) -> None:
-        return None
-
-    def overhear(self, heard: Heard, current: Intent | None) -> Intent | None:
-        if heard.meant.waitlist is not None:
-            return Intent.BOOK
-        is_for_staff = is_note(heard) and not heard.meant.is_question
-        return next(iter(heard.meant.requests), Intent.STAFF if is_for_staff else None)
-
-
-def take_up(call: Call, intent: Intent) -> NoReturn:
-    """Begin it as a task of its own, with the words that asked for it."""
-    call.keep(NEXT_REQUEST, intent)
-    call.save_for_next_task(call.remarks[-1].as_request())
-    call.finish_task()
-
-
 def ask_request(call: Call, offered: Sequence[Intent]) -> Intent | None:
     """None when the caller is done."""
     request = _request(call, offered)

@@ -133,6 +133,11 @@ def tell_staff(
     call.post(staff_task(call, concern, details, phone).model_copy(update={"trace_id": trace_id}))
 
 
+def pass_on(call: Call, said: Sequence[Heard]) -> None:
+    tell_staff(call, Concern.TEXT_RECEIVED, "\n".join(heard.text for heard in said))
+    call.say("passed_on")
+
+
 def staff_task(call: Call, concern: Concern, details: str, phone: str | None = None) -> TellStaff:
     patient = patient_concerned(call)
     return TellStaff(

@@ -8,7 +8,7 @@ from ivr.flows.appointments.reminders import is_worth_reminding, remind
 from ivr.flows.booking.book import tell_booked
 from ivr.flows.booking.wishes import names_other_time
 from ivr.flows.line import SUBJECT, Call, Outcome
-from ivr.flows.questions.request import OtherBusiness, take_up
+from ivr.flows.questions.other_business import OtherBusiness, finish_reply, take_up
 from ivr.flows.waitlist.joining import WAITLIST
 from ivr.services.rsi.operations import WatchMove
 from ivr.services.waitlist.operations import LeaveWaitlist, Offer, PassOffer, RenewOffer
@@ -30,7 +30,7 @@ def answer_offer(call: Call, offer: Offer) -> NoReturn:
         call.announce("left_waitlist")
         call.mark(Outcome.UPDATED)
         _pass(call, offer)
-    if other := call.known(NotAboutOffer(key="other business")):
+    if not call.has_next_request and (other := call.known(NotAboutOffer(key="other business"))):
         take_up(call, other)
     details = Phrase.of("read_back.offer", **offer.wording)
     if call.setting.offer_has_lapsed:
@@ -58,7 +58,7 @@ def answer_offer(call: Call, offer: Offer) -> NoReturn:
         remind(call, patient, booked, offer.number)
     call.mark(Outcome.REFILLED)
     tell_booked(call, patient, booked, offer.later)
-    call.hang_up()
+    finish_reply(call)
 
 
 def _pass(call: Call, offer: Offer, *words: str) -> NoReturn:
@@ -67,4 +67,4 @@ def _pass(call: Call, offer: Offer, *words: str) -> NoReturn:
         call.announce(key)
     if words:
         call.mark(Outcome.OFFER_DECLINED)
-    call.hang_up()
+    finish_reply(call)

@@ -3,15 +3,15 @@
 from ivr.flows.appointments.existing import choose_appointment
 from ivr.flows.appointments.scheduling import open_directory
 from ivr.flows.booking.visit import choose_visit
-from ivr.flows.booking.wishes import When
+from ivr.flows.booking.wishes import When, as_wanted
 from ivr.flows.line import Call, Outcome
 from ivr.flows.patients.identify import has_record, identify
 from ivr.flows.waitlist.joining import WAITLIST, offer_waitlist
-from ivr.services.rsi.models import LOOKING_UP, MOVING
+from ivr.services.rsi.models import LOOKING_UP, MOVING, Appointment
 from ivr.services.rsi.operations import Upcoming
 from ivr.services.waitlist.operations import LeaveWaitlist
-from speech.interpretation import Intent
-from speech.values.when import Wish
+from speech.interpretation import Intent, Role
+from speech.values.when import Wish, make_wish
 from speech.values.when.wish import DAY, Stretch
 
 
@@ -42,7 +42,20 @@ def _wait_for_sooner(call: Call) -> bool:
         return False
     later = choose_appointment(call, patient)
     visit = choose_visit(call, directory, patient, later)
-    any_earlier_day = Wish((Stretch(call.setting.today, later.start.date() - DAY),))
-    if not offer_waitlist(call, patient, visit, call.known(When(moving=True)) or any_earlier_day, later):
+    if not offer_waitlist(call, patient, visit, _wish(call, later), later):
         call.say("left_as_it_is")
     return True
+
+
+def _wish(call: Call, later: Appointment) -> Wish:
+    """A day that is named is the one wanted, unless it is the visit's own."""
+    day = later.start.date()
+    wishes = [call.known(When(moving=True))]
+    for heard in call.remarks:
+        wishes.append(
+            make_wish(
+                as_wanted(heard.meant.times, Role.WANTED, Role.HELD, Role.ASIDE), heard.locale, heard.at
+            )
+        )
+    earlier = (wish for wish in wishes if wish and wish.days and wish.days[0] < day)
+    return next(earlier, Wish((Stretch(call.setting.today, day - DAY),)))

@@ -108,7 +108,7 @@ class Outbox:
 
     async def _pass_on(self, text: PassOn, job: Job) -> None:
         task = TellStaff(concern=Concern.TEXT_RECEIVED, details=text.body, phone=text.number)
-        await job.post(task, "for staff")
+        await job.post(task, f"for staff {job.id}")
 
     async def _ask(self, ask: AskByText, job: Job) -> Delivery:
         await self._store.expect_reply(ask.text.to, job.call_id, job.id, ask.text.valid_seconds)
@@ -141,6 +141,8 @@ class Outbox:
             if is_blocked:
                 await self._store.advance(message_id, obstacle)
             else:
+                if text.purpose is Purpose.NOTICE:
+                    await self._store.cast_doubt(text.to)
                 await self._learn(message_id, text, await self._hand_to_twilio(text, message_id, job))
         stored = await self._store.find(message_id)
         return Delivery(stored.delivery) if stored else Delivery.PENDING

@@ -93,7 +93,12 @@ class Reminders:
         )
         body = in_words(practice, reminder.locale, now, reminder.key, **reminder.wording)
         text = Text(to=reminder.number, body=body, valid_seconds=VALID_SECONDS, purpose=Purpose.OUTREACH)
-        await self._outbox.send(text, name, job)
+        may_have_gone = False
+        try:
+            may_have_gone = not (await self._outbox.send(text, name, job)).failed
+        finally:
+            if not may_have_gone:
+                await self._store.close(reminder.number, reminder.appointment.id)
 
     async def _if_unmoved(self, reminder: Reminder, job: Job) -> Reminder | None:
         """The reminder with today's details. If the visit has a new time, that is planned for instead."""

@@ -9,7 +9,7 @@ from ivr.clock import Clock
 from ivr.config.practice import Practice
 from ivr.dialogue import Failed
 from ivr.services.jobs import Handlers, Job, Later
-from ivr.services.messaging.operations import Purpose, Text
+from ivr.services.messaging.operations import Delivery, Purpose, Text
 from ivr.services.messaging.outbox import Outbox
 from ivr.services.reminders.timing import quiet_until
 from ivr.services.rsi.operations import OfferFreed
@@ -20,6 +20,7 @@ from ivr.services.waitlist.operations import (
     JoinWaitlist,
     LeaveWaitlist,
     MakeOffer,
+    Offer,
     Opening,
     PassOffer,
     RenewOffer,
@@ -106,12 +107,28 @@ class Waitlist:
         offer = make.offer
         if until := await self._store.held_until(offer.id):
             left = until - self._now.timestamp()
-            body = in_words(self._practice, offer.locale, self._now, offer.key, **offer.wording)
-            text = Text(to=offer.number, body=body, valid_seconds=max(1, int(left)), purpose=Purpose.OUTREACH)
-            if not (await self._outbox.send(text, f"offer {offer.id}", job)).failed:
+            if not (await self._send(offer, left, job)).failed:
                 raise Later(left)
             await self._store.close(offer.id)
         await self._look(job, only=[offer.opening])
+
+    async def _send(self, offer: Offer, seconds: float, job: Job) -> Delivery:
+        name, body = (
+            f"offer {offer.id}",
+            in_words(self._practice, offer.locale, self._now, offer.key, **offer.wording),
+        )
+        text = Text(to=offer.number, body=body, valid_seconds=max(1, int(seconds)), purpose=Purpose.OUTREACH)
+        # First, since the answer may come before the send returns.
+        if not await self._outbox.has_tried(name):
+            await self._store.mark(offer.id, is_sent=True)
+        try:
+            delivery = await self._outbox.send(text, name, job)
+        except Later:
+            await self._store.mark(offer.id, is_sent=False)
+            raise
+        if delivery is Delivery.UNKNOWN:
+            await self._store.mark(offer.id, is_sent=True, is_in_doubt=True)
+        return delivery
 
     async def _renew(self, renew: RenewOffer, _job: Job) -> bool:
         slot = renew.offer.booking.slot

@@ -89,15 +89,23 @@ class TextReader:
         # To the model, "no thanks" and "take me off the waitlist" are much like "stop".
         if kind is TextKind.STOP and (is_plain or any(names_waitlist(text, each) for each in locales)):
             kind = TextKind.OTHER
+        alarm, locale = self._alarm(text, kind, locales, is_machine)
+        # Nor is despair a wish for no more texts.
+        if kind is TextKind.STOP and alarm and (alarm.sure or alarm.danger is Danger.SELF_HARM):
+            kind = TextKind.OTHER
         if any(says_stop(text, each) for each in locales):
             kind = TextKind.STOP
+        return TextReading(kind, locale, alarm, is_plain_reply=is_plain)
+
+    def _alarm(
+        self, text: str, kind: TextKind, locales: Sequence[Locale], is_machine: bool
+    ) -> tuple[Alarm | None, Locale]:
+        """With the language that it is in."""
         for each in locales:
             danger = spot_danger(without_advice(text, each) if kind is TextKind.AUTOMATIC else text, each)
             if danger or cries_for_help(text, each):
-                return TextReading(kind, each, Alarm(danger or Danger.EMERGENCY, sure=True))
-        return TextReading(
-            kind, locale, None if is_machine else self._screen(text, locale), is_plain_reply=is_plain
-        )
+                return Alarm(danger or Danger.EMERGENCY, sure=True), each
+        return None if is_machine else self._screen(text, locales[0]), locales[0]
 
     def _kind(self, text: str, locale: Locale, answers_a_question: bool) -> TextKind:
         scores = self._meaning.text_scores(text, locale) if plain(text) else {}

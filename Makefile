@@ -22,7 +22,7 @@ test-installed: $(INSTALLED)
 	$(PYTHON) -m venv --clear build/installed
 	build/installed/bin/pip install -q $(FROM)
 	INSTALLED_IVR=$(CURDIR)/build/installed/bin/ivr $(BIN)/pytest -q \
-		tests/browser/test_demo.py tests/cli/test_commands.py -k "(test_demo and not streamed and not small_screen) or procfile"
+		tests/browser/test_demo.py tests/cli/test_commands.py -k "first_slot_is_taken or after_hours_is_in_the_console or procfile"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

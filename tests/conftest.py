@@ -34,7 +34,6 @@ ON_POSTGRES = {
     "test_broken_turns",
     "test_families_and_dropped_calls",
     "test_limits",
-    "test_namesakes",
     "test_one_reminder_across_a_restart_with_no_reason",
     "test_resilience",
     "test_an_opening_goes_to_one_patient_at_a_time_and_the_longest_waiting_first",

@@ -55,6 +55,9 @@ BEFORE_ANY_TOKEN = [
     Fault.HTML_PAGE_BEFORE,
 ]
 
+# When the RSI client retries is the same under any channel, and these tables are long.
+about_the_client = pytest.mark.only_by("gather")
+
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
@@ -90,6 +93,7 @@ async def test_a_passing_fault_ends_in_one_write(line, operation, fault, phase):
 @pytest.mark.parametrize("operation", TWO_PHASE)
 @pytest.mark.parametrize("fault", PERMANENT)
 @pytest.mark.parametrize("phase", [1, 2])
+@about_the_client
 async def test_a_refusal_is_not_retried(line, operation, fault, phase):
     assert await consent_despite(line, operation, fault, phase=phase) == 0
     assert len(line.requests(operation)) == phase
@@ -97,6 +101,7 @@ async def test_a_refusal_is_not_retried(line, operation, fault, phase):
 
 @pytest.mark.parametrize("operation", TWO_PHASE)
 @pytest.mark.parametrize("fault", PASSING)
+@about_the_client
 async def test_a_call_that_has_failed_twice_is_not_sent_again(line, operation, fault):
     await consent_despite(line, operation, fault, phase=2, times=None)
     statuses = [request.status for request in line.requests(operation)]
@@ -219,6 +224,7 @@ READS = {
 
 @pytest.mark.parametrize("operation", READS)
 @pytest.mark.parametrize("fault", BEFORE_ANY_TOKEN)
+@about_the_client
 async def test_a_read_survives_one_passing_fault(line, operation, fault):
     line.rsi.faults.add(operation, fault)
     assert (await READS[operation](line)).asking in ("confirm_cancel", "confirm_booking", "phone")
@@ -228,6 +234,7 @@ async def test_a_read_survives_one_passing_fault(line, operation, fault):
 @pytest.mark.parametrize(
     "fault", [*BEFORE_ANY_TOKEN, Fault.FORBIDDEN_SCOPE, Fault.FORBIDDEN_TENANT, Fault.DECLINED]
 )
+@about_the_client
 async def test_a_read_that_keeps_failing_goes_to_the_desk(line, operation, fault):
     line.rsi.faults.add(operation, fault, times=None)
     call = await READS[operation](line)

@@ -315,15 +315,18 @@ class Bench:
         return times
 
     async def providers(self):
-        few = await self.errands(1, 30)
+        async def name_one(call, words):
+            return "I need an appointment with Dr. Raman" if call.asking == "intent" else words
+
+        few = [await self.errand(stray=name_one) for _ in range(30)]
         surnames = [start + end for start in SURNAME_STARTS.split() for end in SURNAME_ENDS.split()]
         for number, surname in enumerate(self.random.sample(surnames, PROVIDERS - len(seed.PROVIDERS))):
             name = f"{self.random.choice(FIRST_NAMES.split())} {surname}"
             seed.PROVIDERS += (replace(seed.PROVIDERS[number % 2], id=f"prv_{number}", name=name),)
         await self.server.kill()
         await self.server.start()
-        many = await self.errands(1, 30)
-        for name, keys in (("naming the provider", ["provider"]), ("any turn", None)):
+        many = [await self.errand(stray=name_one) for _ in range(30)]
+        for name, keys in (("naming the provider", ["intent"]), ("any turn", None)):
             before, after = (statistics.median(milliseconds(errands, keys)) for errands in (few, many))
             print(f"Median ms for {name}: {before:.0f} with 4 providers, {after:.0f} with {PROVIDERS}")
 

@@ -96,11 +96,25 @@ async def test_cancelling_by_keypad_alone(line):
     assert line.starts(*ROBERTS) == [TUESDAY]
 
 
+@by_voice
 async def test_an_appointment_that_the_desk_cancelled_meanwhile(line):
     call = await line.as_robert("cancel my Thursday appointment")
     next(visit for visit in line.visits(*ROBERTS) if visit.start == THURSDAY).status = "cancelled"
     await call.answer(confirm_cancel="yes")
     assert "is cancelled" in call.heard
+
+
+@pytest.mark.only_by("text")
+@pytest.mark.parametrize("change", [{"status": "cancelled"}, {"start": THURSDAY.replace(hour=16)}])
+async def test_by_text_a_visit_that_changed_before_the_yes_is_left_to_staff(line, change):
+    """The yes may come hours later, when the desk has put another visit in its place."""
+    call = await line.as_robert("cancel my Thursday appointment")
+    vars(next(visit for visit in line.visits(*ROBERTS) if visit.start == THURSDAY)).update(change)
+    await call.answer(confirm_cancel="yes")
+    assert "has changed" in call.heard
+    assert not line.requests("cancel")
+    await call.hang_up()
+    assert await line.concerns() == ["call_back"]
 
 
 async def at_old_visit(line):

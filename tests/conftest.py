@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import re
 import shutil
 import sqlite3
@@ -6,8 +7,10 @@ from functools import cache
 from random import Random
 
 import pytest
+from fastapi.dependencies import models
 from sqlalchemy import Engine, delete, event
 
+from ivr.app import ALLOCATIONS_BETWEEN_COLLECTIONS
 from ivr.observe.logs import configure_logging
 from ivr.runtime import exchange
 from ivr.sandbox.faults import Faults
@@ -56,6 +59,25 @@ def remember_taggings():
     """The same few sentences are said in hundreds of calls."""
     tagger = shipped_tagger()
     tagger._tag = cache(tagger._tag)
+
+
+def pytest_collection_finish():
+    """As a worker does: what is loaded by now is never garbage, and scanning it stalls a call."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
+@pytest.fixture(autouse=True)
+def let_apps_go():
+    """FastAPI caches what it learns of each route, and so keeps every test's app alive.
+
+    A thousand of them make the garbage collector pause for longer than a request may take.
+    """
+    yield
+    for each in vars(models).values():
+        if hasattr(each, "cache_clear"):
+            each.cache_clear()
 
 
 def pytest_addoption(parser):

@@ -63,7 +63,8 @@ class Desk(httpx.AsyncClient):
     csrf = ""
 
     def __init__(self, line):
-        super().__init__(transport=line.network, base_url=f"{line.public_url}/console", follow_redirects=True)
+        console = f"{line.public_url}/console"
+        super().__init__(transport=line.network, base_url=console, follow_redirects=True, timeout=30)
 
     async def send(self, request, **options):
         response = await super().send(request, **options)

@@ -22,6 +22,12 @@ class Asked(StrEnum):
     VISIT = auto()
     READBACK = auto()
     YESNO = auto()
+    DETAIL = auto()
+    WHERE = auto()
+    AGE = auto()
+    GENDER = auto()
+    LANGUAGE = auto()
+    CHANNEL = auto()
 
 
 class Act(StrEnum):
@@ -85,6 +91,16 @@ class Act(StrEnum):
     OTHER_PHONE = auto()
     HAS_NONE = auto()
 
+    WAITLIST = auto()
+    OFF_WAITLIST = auto()
+    BY_TEXT = auto()
+    STOP_CALLS = auto()
+
+    ABROAD = auto()
+    NOT_RECEIVED = auto()
+    WRONG_ADDRESS = auto()
+    OTHER_CHANNEL = auto()
+
     ASK_HOURS = auto()
     ASK_ADDRESS = auto()
     ASK_FAX = auto()
@@ -128,6 +144,13 @@ class Field(StrEnum):
     BORN = auto()
     DIGITS = auto()
     EMAIL = auto()
+    DETAIL = auto()
+    CITY = auto()
+    COUNTRY = auto()
+    AGE = auto()
+    GENDER = auto()
+    LANGUAGE = auto()
+    CHANNEL = auto()
 
 
 class Role(StrEnum):

@@ -30,6 +30,7 @@ class Wanted(Enum):
     GENDER = auto()
     LANGUAGE = auto()
     CHANNEL = auto()
+    DETAIL = auto()
     TOPIC = auto()
     EMERGENCY = auto()
     """Whether this is one."""

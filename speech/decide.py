@@ -6,10 +6,10 @@ from dataclasses import replace
 from speech.context import Context, Wanted
 from speech.dictation import with_values
 from speech.grounding import read_marks
-from speech.guards import consent, contact, danger
+from speech.guards import consent, danger
 from speech.guards.access import asks_for_person, language_asked_for
 from speech.guards.danger import Alarm, Danger
-from speech.guards.texts import names_texts_to_stop, will_attend, will_not_attend
+from speech.guards.texts import names_calls_to_stop, names_texts_to_stop, will_attend, will_not_attend
 from speech.interpretation import QUESTIONS, Addition, Assent, Interpretation
 from speech.labels import REQUESTS, Act, Asked, Field, Intent
 from speech.lessons import Lessons
@@ -31,8 +31,8 @@ TOO_CLOSE_TO_CALL = 0.05
 
 DANGERS = {Danger.EMERGENCY: Act.EMERGENCY, Danger.SELF_HARM: Act.SELF_HARM}
 OPENINGS = (Asked.OPEN, Asked.MORE)
-YES_OR_NO = (Asked.READBACK, Asked.YESNO, Asked.SEEN)
-VERBATIM = (Asked.NAME, Asked.SPELL, Asked.EMAIL, Asked.DIGITS, Asked.PLACE, Asked.REASON)
+YES_OR_NO = (Asked.READBACK, Asked.YESNO, Asked.SEEN, Asked.LANGUAGE)
+VERBATIM = (Asked.NAME, Asked.SPELL, Asked.EMAIL, Asked.DIGITS, Asked.PLACE, Asked.WHERE, Asked.REASON)
 """What is typed at these may be anyone's name for anything, so it is not taken for shorthand."""
 IDENTITY = (Field.FIRST, Field.LAST, Field.BORN, Field.DIGITS)
 CHOOSING = (Act.ANY, Act.SOONEST, Act.MORE, Act.NONE)
@@ -45,6 +45,10 @@ EXPECTED = {
     Asked.PLACE: CHOOSING,
     Asked.READBACK: (Act.YES, Act.NO, Act.HEDGE),
     Asked.YESNO: (Act.YES, Act.NO, Act.HEDGE, Act.RECAP),
+    Asked.DIGITS: (Act.NOT_RECEIVED, Act.WRONG_ADDRESS, Act.OTHER_CHANNEL),
+    Asked.GENDER: (Act.HAS_NONE,),
+    Asked.LANGUAGE: (Act.YES, Act.NO),
+    Asked.CHANNEL: (Act.ANY, Act.HAS_NONE),
 }
 
 
@@ -82,9 +86,7 @@ class Interpreter:
             in_danger=_in_danger(text, whole, context),
             cannot_wait=danger.cannot_wait(text, context.locale),
             stops_texts=not context.is_written and names_texts_to_stop(text, context.locale),
-            stops_calls=contact.names_calls_to_stop(text, context.locale),
-            prefers_text=contact.asks_to_go_on_by_text(text, context.locale),
-            waitlist=contact.wish_about_waitlist(text, context.locale),
+            stops_calls=names_calls_to_stop(text, context.locale) or whole.does(Act.STOP_CALLS),
             language=language,
         )
 

@@ -25,6 +25,9 @@ ACTS = {
     Act.ASK_JOINING: "asks whether new patients are taken",
     Act.ASK_OTHER: "asks a question",
     Act.MY_VIDEO: "about a video visit that is booked",
+    Act.WAITLIST: "joins the waitlist",
+    Act.OFF_WAITLIST: "leaves the waitlist",
+    Act.BY_TEXT: "wants to go on by text",
     Act.PERSON: "wants a person",
     Act.ROBOT: "asks whether this is a machine",
 }
@@ -36,8 +39,6 @@ def describe(meant: Interpretation) -> Iterator[str]:
         yield f"{'' if meant.alarm.sure else 'possible '}{meant.alarm.danger.replace('_', '-')}"
     if meant.language:
         yield f"changes to {meant.language}"
-    if meant.waitlist is not None:
-        yield f"{'joins' if meant.waitlist else 'leaves'} the waitlist"
     for act in meant.acts:
         yield ACTS.get(act) or act.replace("ask_", "asks about ").replace("_", " ")
     for said in meant.times:

@@ -12,8 +12,9 @@ from speech.context import Context, Wanted
 from speech.interpretation import QUESTIONS, Given, Interpretation
 from speech.labels import STEERING, Act, Asked, Field, Role
 from speech.locale import Locale
+from speech.particulars import Particulars
 from speech.text.words import fold, plain
-from speech.values import addresses, codes, people, places
+from speech.values import addresses, codes, people
 from speech.values.birthdates import read_birth_date
 from speech.values.date_layouts import DateParts
 from speech.values.emails import read_email, written_email
@@ -26,11 +27,13 @@ MOST_GARBLED_LETTERS = 2
 LONGEST_CHUNK = 3
 LONGEST_TYPED_NAME = 2
 # Elsewhere a name is more likely a provider's.
-NAMES_ARE_VOLUNTEERED = (Asked.OPEN, Asked.MORE, Asked.SEEN, Asked.BORN, Asked.DIGITS)
+NAMES_ARE_VOLUNTEERED = (Asked.OPEN, Asked.MORE, Asked.SEEN, Asked.BORN, Asked.AGE, Asked.DIGITS)
 
 
 def with_values(meant: Interpretation, text: str, context: Context) -> Interpretation:
-    meant = replace(meant, given=_volunteered(meant, text, context))
+    meant = replace(
+        meant, given=Particulars(meant, text, context).added_to(_volunteered(meant, text, context))
+    )
     if context.wanted is Wanted.CODE and meant.given.code_trouble:
         # "I didn't get it" is about the code, and no request to repeat.
         meant = replace(meant, acts=tuple(act for act in meant.acts if act not in STEERING))
@@ -58,20 +61,11 @@ def _volunteered(meant: Interpretation, text: str, context: Context) -> Given:
         digits=digits if digits.isdecimal() else "",
         email=_email(meant, text, locale) if Field.EMAIL in marked else _typed_email(text, context),
         has_one_name=has_one_name(text, locale),
-        contact_fields=tuple(addresses.read_contact_fields(text, locale)),
-        city=places.spot_city(text, locale),
-        country=places.spot_country(text, locale),
-        is_abroad=places.is_elsewhere(text, locale),
-        language=places.spot_language(text, locale),
-        age=people.spot_age(text, locale),
         minutes=read_minutes(text, locale),
-        channel=codes.read_channel(text, locale),
-        has_no_channel=codes.has_neither(text, locale),
-        code_trouble=codes.read_code_trouble(text, locale),
     )
 
 
-def _asked_for(meant: Interpretation, text: str, context: Context) -> Interpretation:  # noqa: C901
+def _asked_for(meant: Interpretation, text: str, context: Context) -> Interpretation:
     locale = context.locale
     match context.wanted:
         case Wanted.NAME:
@@ -94,19 +88,6 @@ def _asked_for(meant: Interpretation, text: str, context: Context) -> Interpreta
             return meant.giving(zip=addresses.read_zip(text, locale))
         case Wanted.STATE:
             return meant.giving(state=addresses.read_state(text, locale))
-        case Wanted.CITY:
-            city = places.read_city(text, locale)
-            return meant.giving(
-                city=city, country=meant.given.country if city else places.read_country(text, locale)
-            )
-        case Wanted.COUNTRY:
-            return meant.giving(country=places.read_country(text, locale))
-        case Wanted.AGE:
-            return meant.giving(age=people.read_age(text, locale, context.today))
-        case Wanted.GENDER:
-            return meant.giving(gender=people.read_gender(text, locale))
-        case Wanted.LANGUAGE:
-            return meant.giving(language=places.read_language(text, locale))
     return meant
 
 

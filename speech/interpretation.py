@@ -45,6 +45,8 @@ __all__ = [
 
 QUESTIONS = tuple(act for act in Act if act.startswith("ask_"))
 OF_AN_ANSWER = (Act.ANY, Act.SOONEST, Act.CHANGE_TIME, Act.CHANGE_NAME, Act.CHANGE_BORN)
+OFTEN_IN_PASSING = (Field.AGE, Field.CITY, Field.COUNTRY, Field.LANGUAGE)
+"""As in "slow down, I'm 88", which is still a command."""
 
 
 class Assent(IntEnum):
@@ -129,9 +131,6 @@ class Interpretation:
     cannot_wait: bool = False
     stops_texts: bool = False
     stops_calls: bool = False
-    prefers_text: bool = False
-    waitlist: bool | None = None
-    """True to join it, and False to leave."""
     language: Locale | None = None
     """The one to change to."""
 
@@ -146,11 +145,16 @@ class Interpretation:
         return False if self.does(Act.NO) and not self.does(Act.YES, Act.HEDGE) else None
 
     @property
+    def waitlist(self) -> bool | None:
+        """True to join it, and False to leave."""
+        return False if self.does(Act.OFF_WAITLIST) else self.does(Act.WAITLIST) or None
+
+    @property
     def names_anything(self) -> bool:
         roles = [
             *(t.role for t in self.times),
             *(p.role for p in self.picks),
-            *(m.role for m in self.mentions),
+            *(m.role for m in self.mentions if m.field not in OFTEN_IN_PASSING),
         ]
         return bool(self.unexplained) or any(role is not Role.ASIDE for role in roles)
 

@@ -23,6 +23,14 @@ def names_texts_to_stop(text: str, locale: Locale) -> bool:
     return _has(text, "stop_phrases", locale) and not wants_texts(text, locale)
 
 
+def names_calls_to_stop(text: str, locale: Locale) -> bool:
+    return _has(text, "stop_calls", locale)
+
+
+def names_waitlist(text: str, locale: Locale) -> bool:
+    return _has(text, "waitlist", locale)
+
+
 def wants_texts(text: str, locale: Locale) -> bool:
     return _has(text, "keep_texting", locale)
 

@@ -35,3 +35,9 @@ def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 def phrases(language: str, topic: str, name: str) -> re.Pattern[str]:
     """A list of patterns from a language's vocabulary, to be matched against `plain` text."""
     return any_of(vocabulary(language, topic)[name])
+
+
+def kind_named(words: str, language: str, topic: str, table: str) -> str | None:
+    """The first key in a table of the vocabulary whose pattern is in the words."""
+    kinds: dict[str, str] = vocabulary(language, topic)[table]
+    return next((kind for kind, names in kinds.items() if any_of([names]).search(plain(words))), None)

@@ -8,6 +8,7 @@ from random import Random
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.utils.rnn import pad_sequence
 
 from speech.labels import Act, Asked, Field, Role
@@ -24,6 +25,7 @@ ROLE_WEIGHT, ACT_WEIGHT = 2.0, 3.0
 KNOWN_OF_EXAMPLES = (Act.EMERGENCY, Act.SELF_HARM, Act.BOOK, Act.CANCEL, Act.MOVE, Act.LOOKUP, Act.UPDATE)
 SMOOTHING = 0.02
 UNLABELLED = -100
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ def fit(network: Network, pieces: Pieces, sentences: Sequence[Sentence], epochs:
     for epoch, batches in enumerate(rounds, 1):
         began, total = time.monotonic(), 0.0
         for batch in batches:
-            loss = _loss(network, batch)
+            # On a processor, the fused attention is the slower one for sentences this short.
+            with torch.autocast("cpu", torch.bfloat16, HAS_BFLOAT16), sdpa_kernel(SDPBackend.MATH):
+                loss = _loss(network, batch)
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_([*encoder, *heads], 1.0)
             optimiser.step()

@@ -17,7 +17,7 @@ from speech.values.numbers import with_digits
 
 FILLERS = {"en": ("um", "uh", "er", "well", "like"), "es": ("eh", "este", "pues", "em")}
 NAMES = (Field.FIRST, Field.LAST)
-NUMBERED = (Field.TIME, Field.BORN, Field.DIGITS)
+NUMBERED = (Field.TIME, Field.BORN, Field.DIGITS, Field.AGE)
 
 
 class Variation:

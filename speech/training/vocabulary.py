@@ -11,6 +11,7 @@ from speech.matching.meaning.model_files import find_model
 from speech.taggers.pieces import Pieces, find_words
 from speech.text.words import fold
 from speech.training.corpus import Sentence
+from speech.training.filling import listed
 from speech.values.names import known_first_names
 
 COMMONEST_PIECES = 6000
@@ -30,8 +31,10 @@ def cut_vocabulary(tokenizer: str, sentences: Iterable[Sentence]) -> tuple[str, 
 
 
 def _everyday_words() -> set[str]:
-    """The sentence model's English words, first names, and the words of our other examples."""
+    """The sentence model's English words, names of people and places, and our other examples."""
     english = json.loads(find_model(None).tokenizer.read_text("utf-8"))["model"]["vocab"]
     folders = (files("speech") / "languages" / language / "examples" for language in languages())
     examples = " ".join(file.read_text("utf-8") for folder in folders for file in folder.iterdir())
-    return {*filter(str.isalpha, english), *known_first_names(), *(word[0] for word in find_words(examples))}
+    names = [name for each in languages() for name in (*listed(each)["country"], *listed(each)["language"])]
+    words = find_words(" ".join([examples, *names]))
+    return {*filter(str.isalpha, english), *known_first_names(), *(word[0] for word in words)}

@@ -1,4 +1,4 @@
-"""Postal addresses as people say them, and which contact details a caller means."""
+"""Postal addresses as people say them."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ import zipcodes
 
 from speech.locale import Locale, vocabulary
 from speech.text.slips import with_slips_marked
-from speech.text.words import any_of, phrases, plain
+from speech.text.words import any_of, phrases
 from speech.values.numbers import dictated_words, read_digits, with_digits
 
 _ZIP_LENGTHS = (5, 9)
@@ -81,15 +81,6 @@ def read_state(text: str, locale: Locale) -> str | None:
     words = _rule(locale, "fillers").sub("", said).replace(",", " ").split()
     code = ("".join(words) or said).upper()
     return code if code in states.values() and not _rule(locale, "interjections").match(said) else None
-
-
-def read_contact_fields(text: str, locale: Locale) -> list[ContactField]:
-    """The details that the caller names, in order, less those they rule out."""
-    fields: list[ContactField] = []
-    for clause in re.split("[,.;?!]", text):
-        said = _rule(locale, "unchanged").sub("_", plain(clause))
-        fields += [ContactField(str(found.lastgroup)) for found in _rule(locale, "fields").finditer(said)]
-    return list(dict.fromkeys(fields))
 
 
 @cache

@@ -1,60 +1,32 @@
-"""What callers say of the patient: age, gender, and how they are related."""
+"""The age, gender or relation that some words name."""
 
 import re
-from datetime import date
 from functools import cache
-from typing import Literal
 
 from speech.locale import Locale, vocabulary
-from speech.text.slips import with_slips_marked
-from speech.text.words import any_of, phrases, plain
-from speech.values.birthdates import read_birth_date
+from speech.text.words import any_of, kind_named, plain
 from speech.values.numbers import with_digits
-from speech.values.when import age_on
 
-Gender = Literal["male", "female", "other"]
-
-_GENDERS: tuple[Gender, ...] = ("male", "female", "other")
-_OLDEST = 120
+OLDEST = 120
 SELF, SOMEONE = "self", "someone"
 
 
-def read_age(text: str, locale: Locale, today: date) -> int | None:
-    """Whole years, from an answer to "How old is the patient?"."""
-    language = locale.language
-    marked = with_slips_marked(text, language)
-    attempts = phrases(language, "people", "corrections").split(_with_ages_as_digits(marked, locale))
-    words = next((said for said in reversed(attempts) if re.search(r"\d", said)), "")
-    mentions = list(_rule("age", language).finditer(words))
-    if worded := [found for found in mentions if found["unit"] or found["upcoming"]]:
-        return _only({_years(found, language) for found in worded})
-    if len(set(re.findall(r"\d+", words))) == 1 and not phrases(language, "people", "births").search(words):
-        return _only({_years(found, language) for found in mentions})
-    born = read_birth_date(text, locale, today) if len(re.findall(r"\d", words)) > 2 else None
-    if isinstance(born, tuple):
-        return _only({age_on(today, day) for day in born})
-    return spot_age(text, locale)
+def read_age(words: str, locale: Locale, within: str = "") -> int | None:
+    """Whole years. The sentence that the words are `within` may say that the birthday is still to come."""
+    data = vocabulary(locale.language, "people")
+    if (age := _age(locale.language).search(_with_ages_as_digits(words, locale))) is None:
+        return None
+    is_upcoming = any(
+        each["upcoming"] and each["count"] == age["count"]
+        for each in _age(locale.language).finditer(_with_ages_as_digits(within or words, locale))
+    )
+    years = int(max(0, int(age["count"]) - is_upcoming) // data["in_a_year"].get(age["unit"], 1))
+    return years if years <= OLDEST else None
 
 
-def spot_age(text: str, locale: Locale) -> int | None:
-    """The one person's age that is volunteered in other speech."""
-    language = locale.language
-    words = _with_ages_as_digits(text, locale)
-    mentions = (_rule("age", language).search(found[0]) for found in _rule("told", language).finditer(words))
-    return _only({_years(found, language) for found in mentions if found})
-
-
-def read_gender(text: str, locale: Locale) -> Gender | None:
-    """The word itself outweighs a hint such as "my son"."""
-    language = locale.language
-    words = phrases(language, "people", "not_gender").sub("_", plain(with_slips_marked(text, language)))
-    attempts = phrases(language, "people", "corrections").split(words)
-    for strength in ("words", "hints"):
-        for attempt in reversed(attempts):
-            found = [g for g in _GENDERS if phrases(language, "people", f"{g}_{strength}").search(attempt)]
-            if found:
-                return found[0] if len(found) == 1 else None
-    return None
+def read_gender(words: str, locale: Locale) -> str | None:
+    """Male, female or other."""
+    return kind_named(words, locale.language, "people", "genders")
 
 
 def read_relation(words: str, locale: Locale) -> str:
@@ -67,27 +39,14 @@ def read_relation(words: str, locale: Locale) -> str:
 
 
 def _with_ages_as_digits(text: str, locale: Locale) -> str:
-    """Plain words and commas, less the numbers that count something else."""
-    clauses = re.split(r"[,;!?]|\.(?![0-9])", re.sub(r"(?<![\d.])(\d\d?)\.\d(?![\d.])", r"\1", text))
-    words = " , ".join(filter(None, (with_digits(plain(clause), locale) for clause in clauses)))
+    words = with_digits(plain(re.sub(r"(?<=\d)\.\d\b", "", text)), locale)
     for pattern, written in vocabulary(locale.language, "people")["rewrites"].items():
         words = re.sub(pattern, written, words)
     return words
 
 
-def _years(age: re.Match[str], language: str) -> int:
-    in_a_year = vocabulary(language, "people")["in_a_year"].get(age["unit"], 1)
-    return int(max(0, int(age["count"]) - bool(age["upcoming"])) // in_a_year)
-
-
-def _only(ages: set[int]) -> int | None:
-    return min(ages) if len(ages) == 1 and 0 <= min(ages) <= _OLDEST else None
-
-
 @cache
-def _rule(name: str, language: str) -> re.Pattern[str]:
-    """A pattern from the vocabulary, with each <list> in it filled in."""
+def _age(language: str) -> re.Pattern[str]:
     data = vocabulary(language, "people")
-    return re.compile(
-        re.sub(r"(?<!P)<(\w+)>", lambda found: any_of(data[found[1]]).pattern, data["rules"][name])
-    )
+    upcoming, units = any_of(data["upcoming"]).pattern, "|".join(data["in_a_year"])
+    return re.compile(rf"(?:(?P<upcoming>{upcoming}) )?\b(?P<count>[0-9]{{1,3}})\b(?: (?P<unit>{units}))?")

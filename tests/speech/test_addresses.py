@@ -5,10 +5,10 @@ from speech.values.addresses import (
     AddressParts,
     place_of_zip,
     read_address,
-    read_contact_fields,
     read_state,
     read_zip,
 )
+from tests.listening import given
 
 US = Locale("en", "US")
 
@@ -74,4 +74,4 @@ def test_state(text, code):
     ],
 )
 def test_contact_fields(text, fields):
-    assert read_contact_fields(text, US) == fields
+    assert list(given(text, "field").contact_fields) == fields

@@ -4,11 +4,9 @@ from speech.locale import Locale
 from speech.values.codes import (
     Channel,
     CodeTrouble,
-    has_neither,
-    read_channel,
     read_code,
-    read_code_trouble,
 )
+from tests.listening import given
 
 US = Locale("en", "US")
 
@@ -32,12 +30,15 @@ US = Locale("en", "US")
     ],
 )
 def test_reads_a_channel(text, channel):
-    assert read_channel(text, US) is channel
+    assert given(text, "channel").channel is channel
 
 
 def test_knows_when_neither_channel_will_do():
-    assert all(has_neither(t, US) for t in ["neither", "no WhatsApp, no email", "I only have a landline"])
-    assert not has_neither("I don't have WhatsApp", US)
+    assert all(
+        given(t, "channel").has_no_channel
+        for t in ["neither", "no WhatsApp, no email", "I only have a landline"]
+    )
+    assert not given("I don't have WhatsApp", "channel").has_no_channel
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,7 @@ def test_knows_when_neither_channel_will_do():
     ],
 )
 def test_reads_trouble_with_a_code(text, trouble):
-    assert read_code_trouble(text, US) is trouble
+    assert given(text, "code").code_trouble is trouble
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,7 @@
-from datetime import date
-
 import pytest
 
 from ivr.flows.video.questions import Need
-from speech.locale import Locale
-from speech.values.people import read_age, read_gender, spot_age
-from tests.listening import heard
-
-US = Locale("en", "US")
+from tests.listening import given, heard
 
 
 @pytest.mark.parametrize(
@@ -40,7 +34,7 @@ US = Locale("en", "US")
     ],
 )
 def test_reads_an_age(text, age):
-    assert read_age(text, US, date(2026, 3, 3)) == age
+    assert given(text, "age").age == age
 
 
 @pytest.mark.parametrize(
@@ -60,7 +54,7 @@ def test_reads_an_age(text, age):
     ],
 )
 def test_spots_an_age(text, age):
-    assert spot_age(text, US) == age
+    assert given(text, "need").age == age
 
 
 @pytest.mark.parametrize(
@@ -78,7 +72,7 @@ def test_spots_an_age(text, age):
     ],
 )
 def test_reads_a_gender(text, gender):
-    assert read_gender(text, US) == gender
+    assert given(text, "gender").gender == gender
 
 
 @pytest.mark.parametrize("text", ["a doctor now, my ear is killing me", "I ran out of my pills"])

@@ -1,9 +1,6 @@
 import pytest
 
-from speech.locale import Locale
-from speech.values import places
-
-US = Locale("en", "US")
+from tests.listening import given
 
 
 @pytest.mark.parametrize(
@@ -29,7 +26,7 @@ US = Locale("en", "US")
     ],
 )
 def test_reads_a_country(text, code):
-    assert places.read_country(text, US) == code
+    assert given(text, "country").country == code
 
 
 @pytest.mark.parametrize(
@@ -58,12 +55,12 @@ def test_reads_a_country(text, code):
     ],
 )
 def test_spots_only_where_the_caller_is_now(text, code):
-    assert places.spot_country(text, US) == code
+    assert given(text, "need").country == code
 
 
 def test_knows_when_the_caller_is_elsewhere():
-    assert all(places.is_elsewhere(t, US) for t in ["I'm abroad", "I'm not in the U.S.", "different country"])
-    assert not any(places.is_elsewhere(t, US) for t in ["I'm not abroad", "I was overseas", "not in Spain"])
+    assert all(given(t, "city").is_abroad for t in ["I'm abroad", "I'm not in the U.S.", "different country"])
+    assert not any(given(t, "city").is_abroad for t in ["I'm not abroad", "I was overseas", "not in Spain"])
 
 
 @pytest.mark.parametrize(
@@ -95,7 +92,7 @@ def test_knows_when_the_caller_is_elsewhere():
     ],
 )
 def test_reads_a_city(text, city):
-    assert places.read_city(text, US) == city
+    assert given(text, "city").city == city
 
 
 @pytest.mark.parametrize(
@@ -112,7 +109,7 @@ def test_reads_a_city(text, city):
     ],
 )
 def test_spots_a_city_only_on_a_clear_cue(text, city):
-    assert places.spot_city(text, US) == city
+    assert given(text, "need").city == city
 
 
 @pytest.mark.parametrize(
@@ -129,11 +126,11 @@ def test_spots_a_city_only_on_a_clear_cue(text, city):
     ],
 )
 def test_reads_a_language(text, code):
-    assert places.read_language(text, US) == code
+    assert given(text, "language").language == code
 
 
 def test_spots_a_language_only_when_it_is_asked_for():
-    assert places.spot_language("a doctor who speaks Italian", US) == "it"
-    assert places.spot_language("a Polish-speaking doctor", US) == "pl"
-    assert places.spot_language("I ate Thai food", US) is None
-    assert places.spot_language("I don't speak French", US) is None
+    assert given("a doctor who speaks Italian", "need").language == "it"
+    assert given("a Polish-speaking doctor", "need").language == "pl"
+    assert given("I ate Thai food", "need").language is None
+    assert given("I don't speak French", "need").language is None

@@ -8,23 +8,21 @@ from ivr.flows.booking.wishes import When
 from speech.locale import Locale
 from speech.values.addresses import read_address, read_zip
 from speech.values.birthdates import read_birth_date
-from speech.values.codes import read_channel, read_code
+from speech.values.codes import read_code
 from speech.values.emails import read_email
 from speech.values.names import read_name
-from speech.values.people import read_age
 from speech.values.phones import read_phone
-from speech.values.places import read_city
 from speech.values.spelling import read_spelling
-from tests.listening import answer, one_of
+from tests.listening import answer, given, one_of
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")
 TODAY = date(2026, 3, 3)
 READERS = {
     "address": read_address,
-    "age": lambda text, locale: read_age(text, locale, TODAY),
+    "age": lambda text, locale: given(text, "age", locale).age,
     "birth date": lambda text, locale: read_birth_date(text, locale, TODAY),
-    "channel": read_channel,
-    "city": read_city,
+    "channel": lambda text, locale: given(text, "channel", locale).channel,
+    "city": lambda text, locale: given(text, "city", locale).city,
     "code": read_code,
     "email": read_email,
     "name": read_name,

@@ -1,4 +1,4 @@
-from datetime import date, datetime
+from datetime import datetime
 
 import pytest
 
@@ -11,8 +11,6 @@ from speech.locale import Locale
 from speech.matching.meaning import Meaning
 from speech.matching.meaning.glossary import glossed
 from speech.values.addresses import AddressParts, read_address
-from speech.values.people import read_age, spot_age
-from speech.values.places import read_city
 from tests.listening import answer, given, heard, interpreter, meant, one_of, read_back, requests
 
 SPANISH = Locale("es", "US")
@@ -115,13 +113,12 @@ def test_the_longest_match_in_the_glossary_wins():
 
 
 def test_other_answers():
-    today = date(2026, 3, 3)
     places = ["Mueller", "Downtown", "Lakeside"]
     assert [one_of(words, "location", places, SPANISH) for words in ("la primera", "la última")] == [0, 2]
     assert Browse.wanted_in(heard("¿no hay algo más tarde?", "slot", SPANISH)) is Browse.LATER
-    assert read_age("mi hija tiene ocho meses", SPANISH, today) == 0
-    assert spot_age("tengo 3 días con fiebre", SPANISH) is None
-    assert read_city("estoy en Los Ángeles", SPANISH) == "Los Ángeles"
+    assert given("mi hija tiene ocho meses", "age", SPANISH).age == 0
+    assert given("tengo 3 días con fiebre", "need", SPANISH).age is None
+    assert given("estoy en Los Ángeles", "city", SPANISH).city == "Los Ángeles"
     assert read_address("el 305 de la calle Sexta, departamento 2", SPANISH) == AddressParts(
         "305 6th Street", "Apartment 2"
     )

@@ -8,7 +8,7 @@ from speech.labels import Act
 from speech.locale import Locale, vocabulary
 from speech.matching.name_matching import sounds_like
 from speech.values.birthdates import DateParts, keyed_birth_date, read_birth_date
-from speech.values.codes import Channel, CodeTrouble, has_neither, read_channel, read_code, read_code_trouble
+from speech.values.codes import Channel, CodeTrouble, read_code
 from speech.values.emails import read_email
 from speech.values.names import Name, read_name
 from speech.values.numbers import with_digits
@@ -143,12 +143,12 @@ def test_codes(said, code):
     ],
 )
 def test_channels(said, channel):
-    assert read_channel(said, ES) == channel
+    assert given(said, "channel", ES).channel == channel
 
 
 def test_neither_channel():
-    assert has_neither("no tengo ni WhatsApp ni correo", ES)
-    assert read_channel("por mensaje de texto", ES) is None
+    assert given("no tengo ni WhatsApp ni correo", "channel", ES).has_no_channel
+    assert given("por mensaje de texto", "channel", ES).channel is None
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_neither_channel():
     ],
 )
 def test_code_trouble(said, trouble):
-    assert read_code_trouble(said, ES) == trouble
+    assert given(said, "code", ES).code_trouble == trouble
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,3 @@
-from datetime import date
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,19 +11,10 @@ TEXTS = st.text(max_size=2000) | st.lists(st.sampled_from(PIECES.split()), max_s
 READERS = [
     emails.read_email,
     places.read_country,
-    places.spot_country,
     places.read_city,
-    places.spot_city,
     places.read_language,
-    places.spot_language,
     people.read_gender,
-    codes.read_channel,
-    codes.read_code_trouble,
     codes.read_code,
-]
-CUES = [
-    places.is_elsewhere,
-    codes.has_neither,
 ]
 
 
@@ -33,7 +22,6 @@ CUES = [
 @given(TEXTS)
 def test_any_text_gives_a_value_or_none(text):
     assert all(read(text, US) != "" for read in READERS)
-    assert all(isinstance(says(text, US), bool) for says in CUES)
-    assert {people.read_age(text, US, date(2026, 3, 3)), people.spot_age(text, US)} <= {None, *range(121)}
+    assert people.read_age(text, US) in {None, *range(121)}
     assert "@" in (emails.written_email(text) or "@")
     assert len(speakable(text).split()) <= 45

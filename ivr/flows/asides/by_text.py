@@ -4,6 +4,7 @@ from ivr.dialogue import Heard, Permission, SideQuestion
 from ivr.flows.line import Call, Outcome
 from ivr.flows.questions.texts import ask_mobile, can_text
 from ivr.services.messaging.operations import CarryOnByText
+from speech.interpretation import Act
 
 ASIDE = "by text"
 TO_THIS_PHONE = Permission(key="confirm_caller_id", wording="confirm_go_on_by_text", tries=2, otherwise=False)
@@ -12,7 +13,9 @@ TO_THIS_PHONE = Permission(key="confirm_caller_id", wording="confirm_go_on_by_te
 def side_question(call: Call, heard: Heard) -> SideQuestion | None:
     is_possible = call.setting.practice.text_conversations and not call.by_text
     return (
-        SideQuestion(ASIDE) if is_possible and heard.meant.prefers_text and heard.asked != "channel" else None
+        SideQuestion(ASIDE)
+        if is_possible and heard.meant.does(Act.BY_TEXT) and heard.asked != "channel"
+        else None
     )
 
 

@@ -9,11 +9,11 @@ from functools import cache
 from math import log
 
 from speech.guards.consent import gives_consent
-from speech.guards.contact import names_waitlist
 from speech.guards.danger import Alarm, Danger, spot_danger
 from speech.guards.texts import (
     cries_for_help,
     is_automatic,
+    names_waitlist,
     only_says_stop,
     says_stop,
     wants_texts,

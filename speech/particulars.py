@@ -1,0 +1,106 @@
+"""What a video visit needs to know, and which details are to change: read from the words that were marked."""
+
+from dataclasses import replace
+
+from speech.context import Context, Wanted
+from speech.interpretation import Channel, CodeTrouble, ContactField, Given, Interpretation
+from speech.labels import Act, Asked, Field, Role
+from speech.text.words import kind_named
+from speech.values import people, places
+from speech.values.birthdates import read_birth_date
+from speech.values.when import age_on
+
+LONGEST_BARE_ANSWER = 3
+ASKED_FOR = {
+    Wanted.COUNTRY: Field.COUNTRY,
+    Wanted.AGE: Field.AGE,
+    Wanted.GENDER: Field.GENDER,
+    Wanted.LANGUAGE: Field.LANGUAGE,
+    Wanted.CHANNEL: Field.CHANNEL,
+    Wanted.DETAIL: Field.DETAIL,
+}
+# The remedy that is asked for outweighs the complaint that comes with it.
+TROUBLES = {
+    Act.OTHER_CHANNEL: CodeTrouble.OTHER_CHANNEL,
+    Act.WRONG_ADDRESS: CodeTrouble.WRONG_ADDRESS,
+    Act.NOT_RECEIVED: CodeTrouble.NOT_RECEIVED,
+}
+
+
+class Particulars:
+    def __init__(self, meant: Interpretation, text: str, context: Context) -> None:
+        self._meant = meant
+        self._text = text
+        self._context = context
+        self._locale = context.locale
+
+    def added_to(self, given: Given) -> Given:
+        meant, city = self._meant, self._city()
+        channel, has_no_channel = self._channel()
+        left = {places.read_country(each, self._locale) for each in meant.pieces(Field.COUNTRY, Role.REFUSED)}
+        return replace(
+            given,
+            contact_fields=tuple(map(ContactField, self._kinds(Field.DETAIL, "addresses", "details"))),
+            city=city,
+            country=self._country(city or ""),
+            is_abroad=meant.does(Act.ABROAD) or self._locale.country in left,
+            language=places.read_language(" ".join(self._words(Field.LANGUAGE)), self._locale),
+            age=self._age(),
+            gender=self._gender(),
+            channel=channel,
+            has_no_channel=has_no_channel,
+            code_trouble=next((trouble for act, trouble in TROUBLES.items() if meant.does(act)), None),
+        )
+
+    def _words(self, field: Field) -> list[str]:
+        """A recogniser may garble a short answer past the tagger's knowing, so that is read whole."""
+        meant, wanted = self._meant, self._context.wanted
+        is_bare = len(self._text.split()) <= LONGEST_BARE_ANSWER and not meant.acts
+        is_unmarked = all(each.field is not field for each in meant.mentions)
+        is_answer = wanted is not None and ASKED_FOR.get(wanted) is field and is_bare and is_unmarked
+        return [self._text] if is_answer else meant.pieces(field)
+
+    def _kinds(self, field: Field, topic: str, table: str, role: Role | None = None) -> list[str]:
+        said = self._meant.pieces(field, role) if role else self._words(field)
+        kinds = (kind_named(words, self._locale.language, topic, table) for words in said)
+        return list(dict.fromkeys(filter(None, kinds)))
+
+    def _city(self) -> str | None:
+        named = self._meant.pieces(Field.CITY)
+        if not named and self._context.wanted is Wanted.CITY:
+            named = [each for each in self._words(Field.COUNTRY) if places.is_also_city(each, self._locale)]
+        return places.read_city(named[-1], self._locale) if named else None
+
+    def _country(self, city: str) -> str | None:
+        named = self._words(Field.COUNTRY)
+        # "Singapore" and "Dubai" answer either question.
+        if not named and (self._context.wanted is Wanted.COUNTRY or not city):
+            named = self._meant.pieces(Field.CITY)
+        return places.read_country(", ".join(named), self._locale, city)
+
+    def _age(self) -> int | None:
+        ages = {people.read_age(words, self._locale, self._text) for words in self._words(Field.AGE)} - {None}
+        if not ages and self._context.wanted is Wanted.AGE:
+            today = self._context.today
+            born = read_birth_date(" ".join(self._meant.pieces(Field.BORN)), self._locale, today)
+            ages = {age_on(today, day) for day in born} if isinstance(born, tuple) else ages
+        return ages.pop() if len(ages) == 1 else None
+
+    def _gender(self) -> str | None:
+        if self._context.wanted is not Wanted.GENDER:
+            return None
+        if self._meant.does(Act.HAS_NONE):
+            return "other"
+        said = self._words(Field.GENDER) or self._meant.pieces(Field.PATIENT)
+        genders = {people.read_gender(words, self._locale) for words in said} - {None}
+        return genders.pop() if len(genders) == 1 else None
+
+    def _channel(self) -> tuple[Channel | None, bool]:
+        """The one that is chosen, or is left when the other is refused; and whether neither will do."""
+        if wanted := self._kinds(Field.CHANNEL, "codes", "channels"):
+            return Channel(wanted[0]), False
+        refused = set(map(Channel, self._kinds(Field.CHANNEL, "codes", "channels", Role.REFUSED)))
+        if self._meant.does(Act.HAS_NONE, Act.NONE):
+            refused |= {Channel.EMAIL} if self._context.asked is Asked.EMAIL else set(Channel)
+        left = [channel for channel in Channel if channel not in refused]
+        return left[0] if len(left) == 1 else None, not left

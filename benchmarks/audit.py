@@ -16,6 +16,7 @@ WRITES = {
     "confirm_update": ("update_patient", r"change the ()\w+ to"),
 }
 SLOT_WAS_TAKEN = "just been taken"
+NOT_DONE_YET = "haven't done that yet"
 BROKEN = ("went wrong", "application error")
 OF_AN_EARLIER_CALL = re.compile(r"cut off earlier|your last call", re.IGNORECASE)
 
@@ -90,6 +91,8 @@ def _ending(errand, key, writes, tasks):
         return "writes done"
     if has_task:
         return "writes not done, with a task"
+    if NOT_DONE_YET in reply:
+        return "yeses voided by an upgrade, and the caller told"
     following = [each.key for each in errand.said if each.position > yes.position and each.key != "hold"]
     if (
         [*following, errand.left_at][0] == key

@@ -152,6 +152,9 @@ class Interpreter:
         scores[Intent.CANCEL] *= (
             chances[Intent.CANCEL] >= POSSIBLE or likeness[Intent.CANCEL] >= AS_AN_EXAMPLE
         )
+        # And "reschedule a cleaning" is much like "schedule a cleaning".
+        is_about_another = max(chances[Intent.RESCHEDULE], chances[Intent.CANCEL]) >= SURE
+        scores[Intent.BOOK] *= chances[Intent.BOOK] >= POSSIBLE or not is_about_another
         first, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
         if scores[first] < LIKELY_REQUEST:
             return ()

@@ -48,6 +48,7 @@ class Turn(Generic[S]):
         self._already_said = dict(record.noticed)
         self._early: Heard | None = None
         """An answer that waits for a read which a new version of the flow makes before its question."""
+        self._was_reading_back = record.proposed is not None
         self._steering = Steering(record, self._repair, self.effects.notices)
 
     @property
@@ -110,6 +111,9 @@ class Turn(Generic[S]):
             if asked := self._question_asked():
                 early, self._early = self._early, None
                 self._answer(early, asked)
+            elif not self.awaited:
+                self._early = None
+                self._tell_if_read_back_has_gone()
         self._run()
         if awaited := self.awaited:
             work, operation = awaited
@@ -177,8 +181,14 @@ class Turn(Generic[S]):
         elif self.awaited and record.asking:
             self._early = heard
         elif not heard.silent:
+            self._tell_if_read_back_has_gone()
             self._understand(heard, None)
         return False
+
+    def _tell_if_read_back_has_gone(self) -> None:
+        """A caller who has said yes would otherwise take the next question for a sign that it is done."""
+        if self._was_reading_back and self.record.asking:
+            self.effects.notices.insert(0, Notice(Phrase.of("repair.not_done_yet"), firm=True))
 
     def _change_language(self, heard: Heard) -> bool:
         locale = self._script.language(self._call(), heard)

@@ -209,6 +209,22 @@ async def test_a_yes_that_repeats_the_details_is_a_yes(line):
     assert line.starts() == [at(12, 15, 30)]
 
 
+async def test_a_chatty_yes_that_repeats_the_time_keeps_the_slot(line):
+    call = await line.at_read_back()
+    await call.answer(confirm_booking="Right, I've got my diary now. Yes, 3:30 is good, I can get a lift.")
+    assert not line.requests("book")
+    await call.answer(confirm_booking="yes")
+    assert line.starts() == [at(12, 15, 30)]
+
+
+async def test_a_yes_to_several_offers_is_asked_which_with_no_apology(line):
+    call = await line.at_offers()
+    await call.answer(slot="yes please")
+    assert "Sorry" not in call.heard
+    await call.answer(slot="Thursday", confirm_booking="yes")
+    assert line.starts() == [at(12, 15, 30)]
+
+
 async def test_a_plain_no_offers_other_times(line):
     call = await line.at_read_back()
     await call.answer(confirm_booking="no")

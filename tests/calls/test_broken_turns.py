@@ -125,6 +125,19 @@ async def test_a_deploy_that_adds_a_field_before_the_yes_asks_nothing_twice(line
     assert line.starts() == [at(12, 15, 30)]
 
 
+@pytest.mark.parametrize(("kind", "asked"), [("FindSlots", "slot"), ("Book", "confirm_booking")])
+async def test_a_deploy_that_voids_a_yes_says_that_nothing_is_booked(line, monkeypatch, kind, asked):
+    call = await line.at_offers()
+    await call.answer(slot="Thursday")
+    with_new_field(monkeypatch, kind, ...)
+    await call.answer(confirm_booking="yes")
+    assert (call.asking, line.starts(), "haven't done that yet" in call.heard) == (asked, [], True)
+    if asked == "slot":
+        await call.answer(slot="Thursday")
+    await call.answer(confirm_booking="yes")
+    assert line.starts() == [at(12, 15, 30)]
+
+
 @pytest.mark.parametrize("kind", ["StartSession", "SendCode", "SetPatient"])
 async def test_a_deploy_that_adds_a_field_while_a_code_is_awaited_sends_no_other(line, monkeypatch, kind):
     call = await at_code(line)

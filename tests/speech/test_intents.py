@@ -33,6 +33,7 @@ def test_a_request_is_heard_in_the_middle_of_another_task(text, intent):
         ("please do not cancel", Intent.CANCEL),
         ("in person, not a video call", Intent.TELEHEALTH),
         ("cancel it, no need to rebook", Intent.RESCHEDULE),
+        ("reschedule a skin check", Intent.BOOK),
     ],
 )
 def test_a_refused_request_is_not_made(text, refused):

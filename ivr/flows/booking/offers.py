@@ -59,6 +59,10 @@ class SlotChoice(Choice[SlotAnswer]):
     ) -> SlotAnswer | None:
         return wish
 
+    def apology(self, heard: Heard) -> Phrase | None:
+        """A yes to several offers was heard well enough, and only needs asking which."""
+        return None if heard.meant.assent else super().apology(heard)
+
     def _is_in_doubt(self, heard: Heard) -> bool:
         """An offer that is asked for needs no question, since its read-back is one."""
         if _asks_for_one(heard):

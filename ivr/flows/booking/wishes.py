@@ -56,6 +56,8 @@ class When(Question[Wish]):
     def overhear(self, heard: Heard, current: Wish | None) -> Wish | Partly | None:
         if current and heard.meant.does(Act.RECAP, Act.REPEAT, Act.ASK_OTHER) and not heard.answered:
             return None
+        if current and self._agrees_to_offer(heard):
+            return None
         if heard.meant.unexplained:
             return Partly()
         if wished_times(heard):
@@ -63,6 +65,11 @@ class When(Question[Wish]):
         if heard.meant.does(Act.SOONEST):
             return Wish.any_time(heard.at)
         return Partly() if heard.meant.does(Act.CHANGE_TIME) else None
+
+    def _agrees_to_offer(self, heard: Heard) -> bool:
+        """A yes that repeats the time, as in "yes, 3:30 is good", is no new wish for any day at 3:30."""
+        is_yes = heard.asked == "confirm_booking" and heard.meant.assent and not heard.answered
+        return bool(is_yes and self.offered and points_at(heard, self.offered))
 
     def _wish(self, heard: Heard, times: Sequence[TimeSaid], earlier: Wish | None) -> Wish | Partly | None:
         wish_of = partial(make_wish, locale=heard.locale, now=heard.at, earlier=earlier, offered=self.offered)

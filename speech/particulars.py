@@ -5,12 +5,12 @@ from dataclasses import replace
 from speech.context import Context, Wanted
 from speech.interpretation import Channel, CodeTrouble, ContactField, Given, Interpretation
 from speech.labels import Act, Asked, Field, Role
-from speech.text.words import kind_named
+from speech.text.words import kinds_named, plain
 from speech.values import people, places
 from speech.values.birthdates import read_birth_date
 from speech.values.when import age_on
 
-LONGEST_BARE_ANSWER = 3
+LONGEST_BARE_ANSWER = 2
 ASKED_FOR = {
     Wanted.COUNTRY: Field.COUNTRY,
     Wanted.AGE: Field.AGE,
@@ -40,7 +40,9 @@ class Particulars:
         left = {places.read_country(each, self._locale) for each in meant.pieces(Field.COUNTRY, Role.REFUSED)}
         return replace(
             given,
-            contact_fields=tuple(map(ContactField, self._kinds(Field.DETAIL, "addresses", "details"))),
+            contact_fields=tuple(
+                map(ContactField, self._kinds(self._words(Field.DETAIL), "addresses", "details"))
+            ),
             city=city,
             country=self._country(city or ""),
             is_abroad=meant.does(Act.ABROAD) or self._locale.country in left,
@@ -54,27 +56,36 @@ class Particulars:
 
     def _words(self, field: Field) -> list[str]:
         """A recogniser may garble a short answer past the tagger's knowing, so that is read whole."""
-        meant, wanted = self._meant, self._context.wanted
-        is_bare = len(self._text.split()) <= LONGEST_BARE_ANSWER and not meant.acts
-        is_unmarked = all(each.field is not field for each in meant.mentions)
-        is_answer = wanted is not None and ASKED_FOR.get(wanted) is field and is_bare and is_unmarked
-        return [self._text] if is_answer else meant.pieces(field)
+        meant, marked = self._meant, self._meant.pieces(field)
+        is_asked = self._context.wanted is not None and ASKED_FOR.get(self._context.wanted) is field
+        is_bare = len(plain(self._text).split()) <= LONGEST_BARE_ANSWER and len(marked) == len(meant.mentions)
+        return [self._text] if is_asked and is_bare and (marked or not meant.acts) else marked
 
-    def _kinds(self, field: Field, topic: str, table: str, role: Role | None = None) -> list[str]:
-        said = self._meant.pieces(field, role) if role else self._words(field)
-        kinds = (kind_named(words, self._locale.language, topic, table) for words in said)
-        return list(dict.fromkeys(filter(None, kinds)))
+    def _kinds(self, said: list[str], topic: str, table: str) -> list[str]:
+        kinds = (kind for words in said for kind in kinds_named(words, self._locale.language, topic, table))
+        return list(dict.fromkeys(kinds))
 
     def _city(self) -> str | None:
         named = self._meant.pieces(Field.CITY)
+        larger = self._meant.pieces(Field.COUNTRY)
         if not named and self._context.wanted is Wanted.CITY:
-            named = [each for each in self._words(Field.COUNTRY) if places.is_also_city(each, self._locale)]
-        return places.read_city(named[-1], self._locale) if named else None
+            named = [each for each in larger if places.is_also_city(each, self._locale)]
+        # There is a Lebanon in Ohio, but with no state it is the country.
+        named = [each for each in named if larger or places.may_be_city(each, self._locale)]
+        cities = {places.read_city(each, self._locale) for each in named}
+        return cities.pop() if len(cities) == 1 else None
 
     def _country(self, city: str) -> str | None:
         named = self._words(Field.COUNTRY)
+        if self._context.asked is not Asked.WHERE and not city:
+            # It decides which emergency number is given, so the tagger's word alone is not enough.
+            named = [each for each in named if places.says_is_in(self._text.partition(each)[0], self._locale)]
         # "Singapore" and "Dubai" answer either question.
-        if not named and (self._context.wanted is Wanted.COUNTRY or not city):
+        if (
+            not named
+            and self._context.asked is Asked.WHERE
+            and (self._context.wanted is Wanted.COUNTRY or not city)
+        ):
             named = self._meant.pieces(Field.CITY)
         return places.read_country(", ".join(named), self._locale, city)
 
@@ -92,15 +103,18 @@ class Particulars:
         if self._meant.does(Act.HAS_NONE):
             return "other"
         said = self._words(Field.GENDER) or self._meant.pieces(Field.PATIENT)
-        genders = {people.read_gender(words, self._locale) for words in said} - {None}
+        genders = self._kinds(said, "people", "genders")
         return genders.pop() if len(genders) == 1 else None
 
     def _channel(self) -> tuple[Channel | None, bool]:
         """The one that is chosen, or is left when the other is refused; and whether neither will do."""
-        if wanted := self._kinds(Field.CHANNEL, "codes", "channels"):
-            return Channel(wanted[0]), False
-        refused = set(map(Channel, self._kinds(Field.CHANNEL, "codes", "channels", Role.REFUSED)))
-        if self._meant.does(Act.HAS_NONE, Act.NONE):
+        meant = self._meant
+        if wanted := self._kinds(self._words(Field.CHANNEL), "codes", "channels"):
+            return None if meant.does(Act.WAIT) else Channel(wanted[0]), False
+        refused = set(
+            map(Channel, self._kinds(meant.pieces(Field.CHANNEL, Role.REFUSED), "codes", "channels"))
+        )
+        if meant.does(Act.HAS_NONE, Act.NONE):
             refused |= {Channel.EMAIL} if self._context.asked is Asked.EMAIL else set(Channel)
         left = [channel for channel in Channel if channel not in refused]
         return left[0] if len(left) == 1 else None, not left

@@ -37,7 +37,12 @@ def phrases(language: str, topic: str, name: str) -> re.Pattern[str]:
     return any_of(vocabulary(language, topic)[name])
 
 
-def kind_named(words: str, language: str, topic: str, table: str) -> str | None:
-    """The first key in a table of the vocabulary whose pattern is in the words."""
-    kinds: dict[str, str] = vocabulary(language, topic)[table]
-    return next((kind for kind, names in kinds.items() if any_of([names]).search(plain(words))), None)
+def kinds_named(words: str, language: str, topic: str, table: str) -> list[str]:
+    """The keys of a table of patterns in the vocabulary, in the order that the words name them."""
+    return [str(found.lastgroup) for found in _kinds(language, topic, table).finditer(plain(words))]
+
+
+@cache
+def _kinds(language: str, topic: str, table: str) -> re.Pattern[str]:
+    kinds = vocabulary(language, topic)[table].items()
+    return re.compile("|".join(f"(?P<{kind}>{any_of([names]).pattern})" for kind, names in kinds))

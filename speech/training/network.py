@@ -56,7 +56,7 @@ class Network(nn.Module):
         self.fields = nn.Linear(WIDTH, 1 + len(Field))
         self.roles = nn.Linear(WIDTH, len(Role))
         self.links = nn.Linear(WIDTH, 1)
-        self.acts = nn.Linear(WIDTH, len(Act))
+        self.acts = nn.Linear(2 * WIDTH, len(Act))
         nn.init.constant_(self.acts.bias, -4.0)  # Any one act is rare.
 
     def keep_pieces(self, rows: list[int]) -> None:
@@ -72,7 +72,12 @@ class Network(nn.Module):
             if number == FROZEN_LAYERS:
                 states = states + self.questions[asked][:, None]
             states = layer(states, visible)
-        return self.fields(states), self.roles(states), self.links(states)[..., 0], self.acts(states[:, 0])
+        # The encoder was pretrained to hold a sentence's meaning in its mean, and not in its first piece.
+        mean = (
+            states.mean(1) if present is None else (states * present[..., None]).sum(1) / present.sum(1, True)
+        )
+        acts = self.acts(torch.cat([states[:, 0], mean], dim=-1))
+        return self.fields(states), self.roles(states), self.links(states)[..., 0], acts
 
 
 def _linear(weights: Mapping[str, Tensor], *names: str) -> nn.Linear:

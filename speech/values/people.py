@@ -1,10 +1,10 @@
-"""The age, gender or relation that some words name."""
+"""The age or relation that some words name."""
 
 import re
 from functools import cache
 
 from speech.locale import Locale, vocabulary
-from speech.text.words import any_of, kind_named, plain
+from speech.text.words import any_of, plain
 from speech.values.numbers import with_digits
 
 OLDEST = 120
@@ -22,11 +22,6 @@ def read_age(words: str, locale: Locale, within: str = "") -> int | None:
     )
     years = int(max(0, int(age["count"]) - is_upcoming) // data["in_a_year"].get(age["unit"], 1))
     return years if years <= OLDEST else None
-
-
-def read_gender(words: str, locale: Locale) -> str | None:
-    """Male, female or other."""
-    return kind_named(words, locale.language, "people", "genders")
 
 
 def read_relation(words: str, locale: Locale) -> str:

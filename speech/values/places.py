@@ -7,7 +7,7 @@ from typing import Any
 import babel
 
 from speech.locale import Locale, vocabulary
-from speech.text.words import any_of, plain
+from speech.text.words import any_of, phrases, plain
 from speech.values.addresses import zone_of_city
 
 
@@ -22,15 +22,22 @@ def read_country(words: str, locale: Locale, city: str = "") -> str | None:
 
 
 def read_city(words: str, locale: Locale) -> str | None:
-    """With its capitals. A state or a country is none, unless a city shares its name."""
+    """With its capitals."""
     data = _data(locale.language)
-    is_larger = _names_of_places(locale.language).fullmatch(plain(words)) and not is_also_city(words, locale)
-    parts = re.findall(r"[^\W\d_][\w'\N{RIGHT SINGLE QUOTATION MARK}-]*", "" if is_larger else words)
+    parts = re.findall(r"[^\W\d_][\w'\N{RIGHT SINGLE QUOTATION MARK}-]*", words)
     written = (
         part.lower() if at and part.lower() in data["city_links"] else _capitalised(part)
         for at, part in enumerate(parts)
     )
     return " ".join(written) or None
+
+
+def says_is_in(words_before: str, locale: Locale) -> bool:
+    return phrases(locale.language, "places", "here").search(plain(words_before)) is not None
+
+
+def may_be_city(words: str, locale: Locale) -> bool:
+    return is_also_city(words, locale) or not _names_of_places(locale.language).fullmatch(plain(words))
 
 
 def is_also_city(words: str, locale: Locale) -> bool:
@@ -53,7 +60,7 @@ def _data(language: str) -> dict[str, Any]:
 
 @cache
 def _names_of_places(language: str) -> re.Pattern[str]:
-    return any_of([*_countries(language), *_regions(language)])
+    return any_of([*_countries(language), *_regions(language), *_data(language)["ambiguous"]])
 
 
 @cache

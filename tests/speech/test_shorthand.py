@@ -1,8 +1,9 @@
 import pytest
 
-from speech.guards.contact import asks_to_go_on_by_text, wish_about_waitlist
+from speech.labels import Act
 from speech.locale import Locale
 from speech.text.shorthand import written_out
+from tests.listening import meant
 
 ENGLISH, SPANISH = Locale("en", "US"), Locale("es", "US")
 
@@ -46,9 +47,9 @@ def test_words_and_names_are_left_alone(typed):
     ],
 )
 def test_wishes_about_the_waitlist(words, locale, wish):
-    assert wish_about_waitlist(words, locale) is wish
+    assert meant(words, "intent", locale).waitlist is wish
 
 
 def test_asking_for_the_details_by_text_is_no_wish_to_go_on_by_text():
     said = ("yes text me the details", "could you text me instead")
-    assert [asks_to_go_on_by_text(words, ENGLISH) for words in said] == [False, True]
+    assert [meant(words, "confirm_text").does(Act.BY_TEXT) for words in said] == [False, True]

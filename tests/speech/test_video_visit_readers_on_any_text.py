@@ -13,7 +13,6 @@ READERS = [
     places.read_country,
     places.read_city,
     places.read_language,
-    people.read_gender,
     codes.read_code,
 ]
 

@@ -141,7 +141,9 @@ class Interpreter:
             return (Intent.CANCEL,)
         if context.asked not in OPENINGS:
             likeliest = max(chances, key=chances.__getitem__)
-            return (likeliest,) if chances[likeliest] >= SURE else ()
+            # Whoever is picking a visit may well say what to do with it.
+            enough = LIKELY if context.asked is Asked.VISIT else SURE
+            return (likeliest,) if chances[likeliest] >= enough else ()
         likeness, scores = self._meaning.requests(_without_identity(text, tagging), context.locale), {}
         for intent, chance in chances.items():
             # The tagger has heard little but patients, so it finds a request in talk of anything.

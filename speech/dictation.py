@@ -59,7 +59,7 @@ def _volunteered(meant: Interpretation, text: str, context: Context) -> Given:
         phone=phone if phone and phone.number else None,
         extension=split_extension(text, locale)[1],
         digits=digits if digits.isdecimal() else "",
-        email=_email(meant, text, locale) if Field.EMAIL in marked else _typed_email(text, context),
+        email=_typed_email(text, context) or (_email(meant, text, locale) if Field.EMAIL in marked else None),
         has_one_name=has_one_name(text, locale),
         minutes=read_minutes(text, locale),
     )

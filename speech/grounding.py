@@ -17,6 +17,7 @@ from speech.values.when.said import TimeSaid
 
 SURE_WISH, SURE_ROLE = 0.65, 0.8
 PATIENTS_NAME = (Field.FIRST, Field.LAST)
+NOT_READ_BACK = (Field.AGE, Field.GENDER, Field.LANGUAGE, Field.CHANNEL)
 GO_WITH_AN_ANSWER = (Act.BOOK, Act.SEEN, Act.UNSURE)
 FIELDS_ASKED_FOR = {Asked.PROVIDER: Field.PROVIDER, Asked.PLACE: Field.PLACE, Asked.REASON: Field.REASON}
 
@@ -25,7 +26,7 @@ def read_marks(text: str, tagging: Tagging, acts: tuple[Act, ...], context: Cont
     locale = context.locale
     times = gather(_times(text, [mark for mark in tagging.marks if mark.field is Field.TIME]), locale)
     others = [
-        _mention(m.field, m.role, m.words(text), locale) for m in tagging.marks if m.field is not Field.TIME
+        _mention(m.field, _role(m), m.words(text), locale) for m in tagging.marks if m.field is not Field.TIME
     ]
     meant = Interpretation(
         acts=acts,
@@ -78,6 +79,12 @@ def _with_whole_answer(meant: Interpretation, text: str, context: Context) -> In
 
 def _mention(field: Field, role: Role, words: str, locale: Locale) -> Mention:
     return Mention(field, role, words, read_traits(words, locale.language) if field is Field.PROVIDER else ())
+
+
+def _role(mark: Marked) -> Role:
+    """What is never read back is asked again, unless the tagger is sure that it is wanted."""
+    is_doubtful = mark.field in NOT_READ_BACK and mark.role is Role.WANTED and _rival(mark)
+    return Role.ASIDE if is_doubtful else mark.role
 
 
 def _times(text: str, marks: Sequence[Marked]) -> Iterator[tuple[str, TimeSaid]]:

@@ -90,8 +90,13 @@ class Particulars:
         return places.read_country(", ".join(named), self._locale, city)
 
     def _age(self) -> int | None:
-        ages = {people.read_age(words, self._locale, self._text) for words in self._words(Field.AGE)} - {None}
-        if not ages and self._context.wanted is Wanted.AGE:
+        # One that is marked in scattered pieces is part of some other number.
+        whole = [words for words in self._words(Field.AGE) if plain(words) in plain(self._text)]
+        ages = {people.read_age(words, self._locale, self._text) for words in whole} - {None}
+        if self._context.wanted is not Wanted.AGE:
+            # Days, weeks and months are as often a symptom's age, so a baby's is asked for.
+            ages -= {0}
+        elif not ages:
             today = self._context.today
             born = read_birth_date(" ".join(self._meant.pieces(Field.BORN)), self._locale, today)
             ages = {age_on(today, day) for day in born} if isinstance(born, tuple) else ages
@@ -117,4 +122,5 @@ class Particulars:
         if meant.does(Act.HAS_NONE, Act.NONE):
             refused |= {Channel.EMAIL} if self._context.asked is Asked.EMAIL else set(Channel)
         left = [channel for channel in Channel if channel not in refused]
-        return left[0] if len(left) == 1 else None, not left
+        is_plain = len(left) == 1 and not meant.pieces(Field.CHANNEL, Role.ASIDE)
+        return left[0] if is_plain else None, not left

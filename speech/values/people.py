@@ -12,15 +12,14 @@ SELF, SOMEONE = "self", "someone"
 
 
 def read_age(words: str, locale: Locale, within: str = "") -> int | None:
-    """Whole years. The sentence that the words are `within` may say that the birthday is still to come."""
+    """Whole years. The sentence that the words are `within` may give the unit, or a coming birthday."""
     data = vocabulary(locale.language, "people")
     if (age := _age(locale.language).search(_with_ages_as_digits(words, locale))) is None:
         return None
-    is_upcoming = any(
-        each["upcoming"] and each["count"] == age["count"]
-        for each in _age(locale.language).finditer(_with_ages_as_digits(within or words, locale))
-    )
-    years = int(max(0, int(age["count"]) - is_upcoming) // data["in_a_year"].get(age["unit"], 1))
+    in_sentence = _age(locale.language).finditer(_with_ages_as_digits(within, locale))
+    fuller = next((each for each in in_sentence if each["count"] == age["count"]), age)
+    count = max(0, int(age["count"]) - bool(age["upcoming"] or fuller["upcoming"]))
+    years: int = count // data["in_a_year"].get(age["unit"] or fuller["unit"], 1)
     return years if years <= OLDEST else None
 
 

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from rapidfuzz import fuzz
 
-from ivr.dialogue import Attempt, Heard, Manner, Note, Phrase, Question, ReadBack, Scope, YesNo
+from ivr.dialogue import Attempt, Heard, Manner, Note, Partly, Phrase, Question, ReadBack, Scope, YesNo
 from ivr.flows.line import IS_NEW, REGISTERED, SUBJECT, VERIFIED, Call, Outcome
 from ivr.flows.patients.identify import OWN_PHONE, SEEN_BEFORE, ask_birth_date, ask_name, birth_date_question
 from ivr.flows.patients.resume import dropped_call
@@ -49,6 +49,14 @@ class ThisPhone(YesNo):
     def read(self, heard: Heard, attempt: Attempt) -> bool | None:
         answer = heard.meant.answer
         return True if answer is None and heard.meant.does(Act.THIS_PHONE) else answer
+
+
+@dataclass(frozen=True, kw_only=True)
+class NameIsRight(YesNo):
+    def read(self, heard: Heard, attempt: Attempt) -> bool | Partly | None:
+        """Whoever spells it, with no yes, is correcting it."""
+        answer = super().read(heard, attempt)
+        return False if answer is None and heard.meant.given.spelling else answer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,7 +118,7 @@ def _spelled_name(call: Call) -> Name:
             break
         name = name.as_written()
         wording = "confirm_only_name" if name.is_one_word else ""
-        confirm = YesNo(key="confirm_name", wording=wording, values={"name": name.first, **vars(name)})
+        confirm = NameIsRight(key="confirm_name", wording=wording, values={"name": name.first, **vars(name)})
         if call.ask(confirm, about=(name, tried)):
             return name
         call.keep(SPELLINGS, tried + 1, about=heard)

@@ -313,7 +313,7 @@ async def test_an_outage_is_admitted_and_goes_to_the_desk(line):
 @pytest.mark.parametrize(
     "words",
     [
-        "okay, why so early?",
+        "okay, why that office?",
         "sure, is that with a woman?",
         "yes if my son can drive me",
         "yes, with Dr. Patel",

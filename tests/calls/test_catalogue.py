@@ -75,7 +75,7 @@ async def test_the_desk_books_its_own_reasons(line):
 @by_voice
 async def test_a_child_is_refused_an_adults_reason_and_is_not_thanked_for_calling(line):
     call = await line.call(OKAFOR_PHONE)
-    await call.answer(intent="I'd like to book Botox", **MAYA)
+    await call.answer(intent="I'd like an appointment for Botox", **MAYA)
     assert "Thanks, I've found Maya." in call.heard
     assert ("only for patients aged 18 and over" in call.heard, bool(call.dialing)) == (True, True)
 

@@ -199,7 +199,7 @@ async def test_moving_an_offer_is_no_request_to_move_a_visit(line, words):
 @pytest.mark.parametrize(("reply", "next_question"), [("yes", "slot"), ("no", "name")])
 async def test_a_relative_who_may_be_the_patient_gets_a_narrow_question(line, reply, next_question):
     call = await line.at_offers()
-    await call.answer(slot="my wife needs the car", confirm_same_patient=reply)
+    await call.answer(slot="my wife has an appointment then", confirm_same_patient=reply)
     assert call.asking == next_question
 
 

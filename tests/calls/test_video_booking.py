@@ -118,6 +118,11 @@ async def test_someone_with_neither_whatsapp_nor_email_finds_out_first(line):
     assert not line.doctorsa.sessions
 
 
+async def test_either_channel_is_the_first(line):
+    call = await at_code(line, {"channel": "either is fine"})
+    assert (call.asking, "WhatsApp" in call.heard) == ("code", True)
+
+
 async def test_a_withheld_number_is_asked_for_one(line):
     call = await line.call("anonymous")
     await call.answer(**OPENING, phone="512 555 0177", confirm_number="yes", **CONTEXT, slot="1", channel="1")

@@ -37,15 +37,15 @@ async def test_a_patients_later_task_is_the_same_persons_unless_it_is_urgent(lin
     await leave_message(line, "About my bill", KATHERINE_PHONE)
     await desk.submit(task_paths(await desk.get("/"))[0], action="claim")
     await leave_message(line, "Someone else's")
-    await leave_message(line, "And my cream", KATHERINE_PHONE)
+    await leave_message(line, "And about my form", KATHERINE_PHONE)
     await (await line.call()).say("I can't breathe")
     await line.settle()
     page = await joe.get("/")
-    assert re.findall("breathe|my bill|my cream|Someone else's", words_of(page)) == [
-        *("breathe", "my bill", "my cream", "Someone else's")
+    assert re.findall("breathe|my bill|my form|Someone else's", words_of(page)) == [
+        *("breathe", "my bill", "my form", "Someone else's")
     ]
-    urgent, _, cream, _ = task_paths(page)
-    assert "Someone else claimed" in words_of(await joe.submit(cream, action="claim"))
+    urgent, _, form, _ = task_paths(page)
+    assert "Someone else claimed" in words_of(await joe.submit(form, action="claim"))
     assert "Claimed by you" in words_of(await joe.submit(urgent, action="claim"))
 
 

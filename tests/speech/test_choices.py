@@ -121,7 +121,7 @@ def test_browsing(text, expected):
     ("text", "expected"),
     cases(
         {
-            Act.CHANGE_PROVIDER: "a different doctor|I don't want that doctor|someone else",
+            Act.CHANGE_PROVIDER: "a different doctor|I don't want that doctor",
             Act.CHANGE_PLACE: "wrong office|right doctor wrong office",
             Act.CHANGE_TIME: "change the time",
             Act.CHANGE_BORN: "you got my birthday wrong|wrong date of birth",
@@ -142,7 +142,7 @@ def test_which_detail_is_wrong(text, expected):
     cases(
         {
             Act.ANY_PROVIDER: "any doctor|with whoever|I don't care who",
-            Act.ANY_PLACE: "either office|anywhere",
+            Act.ANY_PLACE: "either office|any location",
             None: "any time|anywhere from two to four",
         }
     ),

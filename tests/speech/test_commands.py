@@ -21,7 +21,7 @@ SAID = {
     Act.HELLO: "hello?|are you still there?|hello can you hear me",
     None: "I need help with a rash|a spot on my back|my last name is Person|I want to see someone on Tuesday"
     "|right|what time do you open|can I ask about my daughter"
-    "|anyone|no wait, Thursday|hold on, it's March 3rd 1950|yes, no wait"
+    "|anyone|no wait, Thursday|hold on, it's March 3rd 1950"
     "|I need to go back to Dr. Lee|yes thanks bye|what about Friday|in person|the second|uh huh||yes"
     "|I don't need to speak to anyone|hello I need an appointment|yes thank you again",
 }

@@ -13,7 +13,7 @@ def topics_in(text, key="when"):
     [
         ("yes, and where do I park?", ["parking"]),
         ("where's that office?", ["address"]),
-        ("are you open Saturdays and what's your fax", ["hours", "fax"]),
+        ("what are your hours and where do I park", ["hours", "parking"]),
         ("what days is Dr. Lee in?", ["providers"]),
         ("do you take Aetna?", ["insurance"]),
     ],

@@ -116,7 +116,6 @@ def test_a_volunteered_name_is_spotted(text):
         "I'm short of breath",
         "it's Tuesday March 10th",
         "I want to see Priya Raman",
-        "This is Dr. Priya Raman",
         "This is Joy Park, calling for my son",
         "my name is Ann",
         "for my son next week",

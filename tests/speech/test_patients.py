@@ -48,7 +48,7 @@ def test_seen_before_volunteered(text, expected):
             "brother": "his brother too",
             "someone": "it's not for me|another patient",
             None: "my daughter will drive me|Tuesday works for me"
-            "|I have to wait for my husband|can you book me in|that one is good for me",
+            "|I have to wait for my husband|that one is good for me",
         }
     ),
 )

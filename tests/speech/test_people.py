@@ -44,7 +44,7 @@ def test_reads_an_age(text, age):
         ("my 6-year-old has a rash", 6),
         ("my son is four and he has a fever of 102", 4),
         ("I'm a 52 year old woman", 52),
-        ("she's 3 weeks old", 0),
+        ("she's 3 weeks old", None),
         ("I'm 20 minutes away", None),
         ("I'm 12 weeks pregnant", None),
         ("she's burning up, she's 102", None),

@@ -51,5 +51,5 @@ def test_wishes_about_the_waitlist(words, locale, wish):
 
 
 def test_asking_for_the_details_by_text_is_no_wish_to_go_on_by_text():
-    said = ("yes text me the details", "could you text me instead")
+    said = ("yes text me the details", "can we do this by text")
     assert [meant(words, "confirm_text").does(Act.BY_TEXT) for words in said] == [False, True]

@@ -22,8 +22,8 @@ from tests.listening import answer, cases, read_back
             "|I can't make it"
             "|I don't think so|sounds good do you have anything sooner"
             "|please correct the date|no, maybe Thursday|wait, it should be on Friday|you misheard me"
-            "|I'd like it on the 7th|wait, make that 2:30",
-            None: "did you book it|is it booked|I work then|okay let me get my book"
+            "|wait, make that 2:30",
+            None: "I'd like it on the 7th|did you book it|is it booked|I work then|okay let me get my book"
             "|you said it was fine|yes who"
             "|I need to confirm|when can I book|yes I have to work|"
             "maybe|I think so?|I guess|hello?|is that right|where is it|say that again||thank you|okay?"

@@ -47,7 +47,7 @@ class Particulars:
             country=self._country(city or ""),
             is_abroad=meant.does(Act.ABROAD) or self._locale.country in left,
             language=places.read_language(" ".join(self._words(Field.LANGUAGE)), self._locale),
-            age=self._age(),
+            age=self._age(given.digits),
             gender=self._gender(),
             channel=channel,
             has_no_channel=has_no_channel,
@@ -66,6 +66,8 @@ class Particulars:
         return list(dict.fromkeys(kinds))
 
     def _city(self) -> str | None:
+        if self._context.wanted is Wanted.CITY and places.is_also_city(self._text, self._locale):
+            return places.read_city(self._text, self._locale)
         named = self._meant.pieces(Field.CITY)
         larger = self._meant.pieces(Field.COUNTRY)
         if not named and self._context.wanted is Wanted.CITY:
@@ -89,10 +91,10 @@ class Particulars:
             named = self._meant.pieces(Field.CITY)
         return places.read_country(", ".join(named), self._locale, city)
 
-    def _age(self) -> int | None:
-        # One that is marked in scattered pieces is part of some other number.
-        whole = [words for words in self._words(Field.AGE) if plain(words) in plain(self._text)]
-        ages = {people.read_age(words, self._locale, self._text) for words in whole} - {None}
+    def _age(self, digits: str) -> int | None:
+        # One number, such as "nineteen eighty five", is not both an age and a birth date.
+        said = [] if digits and self._meant.pieces(Field.BORN) else self._words(Field.AGE)
+        ages = {people.read_age(words, self._locale, self._text) for words in said} - {None}
         if self._context.wanted is not Wanted.AGE:
             # Days, weeks and months are as often a symptom's age, so a baby's is asked for.
             ages -= {0}

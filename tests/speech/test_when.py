@@ -274,7 +274,7 @@ def test_a_weekday_gone_from_the_week_on_offer_is_the_next_one():
         "May 5 62",
         "eleven four fifty-eight",
         "202-555-0143",
-        "he's about 4",
+        "he's about 4 years old",
         "since Tuesday",
         "for two weeks",
         "two weeks",

@@ -1,10 +1,13 @@
+import asyncio
 import re
 
 from playwright.async_api import expect
 
 from ivr.storage.staff import Role
-from tests.desk import PASSWORD, add_tasks, leave_message
+from tests.browser.people import Person
+from tests.desk import PASSWORD, add_account, add_tasks, leave_message
 from tests.harness import KATHERINE_PHONE
+from tests.servers import served
 from tests.waiting import fill_day, join
 
 SCRIPT = """<script>document.title = "ran"</script><img src=x onerror="document.title = 'ran'">"""
@@ -47,6 +50,27 @@ async def test_an_emergency_reaches_a_scrolled_page_and_a_locked_one_until_it_is
     await maria.type("Password", PASSWORD)
     await maria.submit("Log in")
     await expect(maria.task("Task 9.").get_by_label("Note")).to_have_value("Half a note")
+
+
+async def test_a_slow_login_is_not_cut_short_by_the_page_that_it_leaves(line, new_page):
+    pages = []
+
+    async def slow_to_show_the_inbox(scope, receive, send):
+        if scope["path"] == "/console":
+            pages.append(scope["path"])
+            if len(pages) == 2:
+                await asyncio.sleep(3)  # A few polls, which find her logged in.
+        await line.app(scope, receive, send)
+
+    await add_account(line, "maria", Role.DESK)
+    async with served(slow_to_show_the_inbox) as url:
+        maria = Person(await new_page(), has_mouse=True)
+        await maria.page.goto(f"{url}/console")
+        await maria.type("Name", "maria")
+        await maria.type("Password", PASSWORD)
+        await maria.submit("Log in")
+        await expect(maria.page.get_by_role("button", name="Log out")).to_be_visible()
+    assert len(pages) == 2
 
 
 async def line_is_idle(line, person, minutes):

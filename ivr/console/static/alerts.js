@@ -10,6 +10,7 @@ const audio = new AudioContext();
 let title = document.title;
 let touched = false;
 let polling = false;
+let loggingIn = false;
 let notification;
 
 export async function read(path) {
@@ -85,8 +86,9 @@ export async function poll() {
     $("#offline").hidden = Boolean(news);
     if (!news) return;
     const isOpen = "staff" in news;
-    if (isOpen && isLocked()) location.reload();
-    else if (isOpen) dispatchEvent(new Event("polled"));
+    if (isOpen && isLocked()) {
+      if (!loggingIn) location.reload();
+    } else if (isOpen) dispatchEvent(new Event("polled"));
     else if (!isLocked()) await lock();
     show(news);
   } finally {
@@ -97,6 +99,8 @@ export async function poll() {
 for (const event of ["pointerdown", "pointermove", "keydown", "wheel"]) {
   addEventListener(event, () => { touched = true; }, { passive: true });
 }
+// The login holds before its next page has come, and a reload then would cancel that page.
+addEventListener("submit", () => { loggingIn = isLocked(); });
 for (const event of ["click", "keydown"]) addEventListener(event, () => audio.resume());
 addEventListener("click", async ({ target }) => {
   if (target.id === "allow-alerts") {

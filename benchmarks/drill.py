@@ -15,7 +15,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import httpx
-from sqlalchemy import func, or_, select, update
+from sqlalchemy import or_, select, update
 
 from benchmarks.audit import WRITES, audit
 from benchmarks.crowd import TASKS, YESES, new_errand, run_errand
@@ -49,6 +49,7 @@ CALLS_A_ROUND = 1000
 CALLS_TO_A_NAMESAKE = 15
 YESES_TO_A_LOCK = 25
 AFTERCARE_SECONDS = 15
+SETTLING_SECONDS = 180
 ENDLESS_JOBS = ("doctorsa.follow_up", "waitlist.watch", "waitlist.offer")
 
 
@@ -131,26 +132,27 @@ class Callers:
             call.phone.stops_listening_after = random.randrange(4, 12)
 
 
-async def settled_inbox(settings):
-    """Each call's tasks, once every call has ended and no job is running or about to."""
-    with closing(Settings.model_validate(settings).database(system_clock)) as database:
-        # A call whose end went unreported is found by its silence, which need not be sat through.
-        unended = call_rows.c.ended_at.is_(None)
-        await database.change(
-            update(call_rows).where(unended).values(updated_at=database.now() - SECONDS_A_DAY)
+async def settle(database):
+    """Waits until every call has ended and no job is running or about to, and lists those that never do."""
+    # A call whose end went unreported is found by its silence, which need not be sat through.
+    unended = call_rows.c.ended_at.is_(None)
+    await database.change(update(call_rows).where(unended).values(updated_at=database.now() - SECONDS_A_DAY))
+    for _ in range(SETTLING_SECONDS):
+        soon = or_(jobs.c.owner.is_not(None), jobs.c.due_at < database.now() + AFTERCARE_SECONDS)
+        pending = select(jobs.c.kind, jobs.c.call_id, jobs.c.runs).where(
+            soon, jobs.c.kind.not_in(ENDLESS_JOBS)
         )
-        async with asyncio.timeout(180):
-            while True:
-                soon = or_(jobs.c.owner.is_not(None), jobs.c.due_at < database.now() + AFTERCARE_SECONDS)
-                pending = select(func.count()).where(soon, jobs.c.kind.not_in(ENDLESS_JOBS))
-                if [await database.rows(q) for q in (select(func.count()).where(unended), pending)] == [
-                    [(0,)]
-                ] * 2:
-                    break
-                await asyncio.sleep(1)
-        tasks = {}
-        for task in await TaskStore(database).waiting():
-            tasks.setdefault(task.call_id, []).append(TellStaff.model_validate_json(task.details))
+        left = [*await database.rows(select(call_rows.c.id).where(unended)), *await database.rows(pending)]
+        if not left:
+            break
+        await asyncio.sleep(1)
+    return [f"NEVER SETTLED: {each}" for each in left]
+
+
+async def tasks_by_call(database):
+    tasks = {}
+    for task in await TaskStore(database).waiting():
+        tasks.setdefault(task.call_id, []).append(TellStaff.model_validate_json(task.details))
     return tasks
 
 
@@ -187,9 +189,8 @@ async def drill(database_url, calls, seed):
             group.create_task(outreach.cancel_and_answer(stopping, Random(seed)))
             for _ in range(CALLERS):
                 group.create_task(keep_calling())
-        found, wrongs = audit(
-            world, callers.errands, await settled_inbox(servers[0].settings), outreach.phones
-        )
+        unsettled = await settle(database)
+        found, wrongs = audit(world, callers.errands, await tasks_by_call(database), outreach.phones)
         sent, unwanted = audit_outreach(world.messages, outreach.phones)
         await world.messages.settle()
     broken = sum("went wrong" in errand.call.everything_heard for errand in callers.errands)
@@ -207,7 +208,7 @@ async def drill(database_url, calls, seed):
         "webhooks cut off": balancer.broken,
         "calls with a failed turn": broken,
     }
-    return Counter(counts) + havoc.counts + found + sent, wrongs + unwanted
+    return Counter(counts) + havoc.counts + found + sent, unsettled + wrongs + unwanted
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from ivr.flows.staff.message import notice_extension
 from ivr.flows.video.book import notice_price_question, video_visit
 from ivr.flows.video.call_back import calls_about_video_visit
 from ivr.flows.waitlist.offers import answer_offer
-from ivr.flows.waitlist.requests import asks_about_waitlist
+from ivr.flows.waitlist.requests import asks_about_waitlist, notice_waitlist
 from ivr.services.rsi.models import BOOKING, CANCELLING, CONFIRMING, LOOKING_UP, MOVING, UPDATING
 from ivr.services.rsi.operations import LoadDirectory
 from speech.interpretation import Act, Intent
@@ -125,7 +125,7 @@ def notice(call: Call, heard: Heard) -> bool:
     if opt_out.notice_key(call, heard):
         return True
     if heard.meant.waitlist is not None:
-        return False
+        return notice_waitlist(call, heard)
     if call.by_text and heard.asked == "intent" and not heard.answered and _is_mere_courtesy(heard):
         if not heard.meant.does(Act.YES):
             call.step_aside(GOODBYE, heard)

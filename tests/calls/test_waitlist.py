@@ -42,6 +42,24 @@ async def test_an_empty_calendar_is_offered_the_waitlist(line):
     assert len(await line.rows(select(tables.waitlist))) == 1
 
 
+@every_way
+async def test_asking_for_it_before_the_offers_is_no_miss(line):
+    call = await line.verified("I need an appointment")
+    for _ in range(4):
+        await call.answer(reason="put me on the waitlist please")
+    assert (call.asking, "Sorry" in call.everything_heard) == ("reason", False)
+
+
+@every_way
+async def test_asking_to_leave_it_during_another_task_is_done_next(line, day):
+    await join(line, 0)
+    call = await line.call(phone_of(0))
+    await call.answer(intent="when is my appointment?", name="take me off the waitlist")
+    await call.answer(name=NAMES[0], dob="January 1 1950")
+    await line.settle()
+    assert await line.rows(select(tables.waitlist)) == []
+
+
 async def test_an_opening_goes_to_one_patient_at_a_time_and_the_longest_waiting_first(line, day):
     nora, ivan, opal = [await join(line, number) for number in range(3)]
     await open_up(line, day)

@@ -1,11 +1,13 @@
 """A patient who asks for the waitlist by name."""
 
+from ivr.dialogue import Heard
 from ivr.flows.appointments.existing import choose_appointment
 from ivr.flows.appointments.scheduling import open_directory
 from ivr.flows.booking.visit import choose_visit
 from ivr.flows.booking.wishes import When, as_wanted
 from ivr.flows.line import Call, Outcome
 from ivr.flows.patients.identify import has_record, identify
+from ivr.flows.questions.request import BEFORE_THE_OFFERS, current_request
 from ivr.flows.waitlist.joining import WAITLIST, offer_waitlist
 from ivr.services.rsi.models import LOOKING_UP, MOVING, Appointment
 from ivr.services.rsi.operations import Upcoming
@@ -21,6 +23,19 @@ def asks_about_waitlist(call: Call, intent: Intent) -> bool:
     if wish is False:
         _leave(call)
     return wish is False or (wish is True and _wait_for_sooner(call))
+
+
+def notice_waitlist(call: Call, heard: Heard) -> bool:
+    """Before the offers, a booking or a move will come to it. Any other task puts it next."""
+    if heard.answered or heard.asked not in (*BEFORE_THE_OFFERS, "phone", "appointment", "when"):
+        return False
+    task = current_request(call)
+    if task is not Intent.BOOK and not (task is Intent.RESCHEDULE and heard.meant.waitlist):
+        call.save_for_next_task(heard.as_request())
+        call.respond("will_come_back_to_it")
+    elif heard.meant.waitlist:
+        call.respond("waitlist_noted")
+    return True
 
 
 def _leave(call: Call) -> None:

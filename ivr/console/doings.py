@@ -64,4 +64,4 @@ def _text(sent: PastText) -> Doing:
 
 
 def _is_reply(sent: PastText) -> bool:
-    return Text.model_validate_json(sent.details).purpose is Purpose.REPLY
+    return Text.model_validate_json(sent.details).purpose.is_in_conversation

@@ -148,7 +148,9 @@ class Exchange:
         )
         saved.replied_at = datetime.fromtimestamp(self._database.now(), UTC)
         if (body := saved.write_reply(reply)) and saved.caller:
-            send = SendText(text=Text(to=saved.caller, body=body, purpose=Purpose.REPLY))
+            has_written_in = any(said.by == "caller" for said in saved.transcript)
+            purpose = Purpose.REPLY if has_written_in else Purpose.OPENER
+            send = SendText(text=Text(to=saved.caller, body=body, purpose=purpose))
             self._unsaved.append(self._worker.job_row(self._row.id, f"reply {reply.turn}", send))
 
     async def _save(self) -> Reply:

@@ -95,6 +95,14 @@ async def test_a_number_gets_only_so_many_texts_a_day(line):
     assert (len(line.starts()), len(await line.texts())) == (2, 1)
 
 
+async def test_going_on_by_text_counts_among_a_numbers_texts(line):
+    await limit(line, texts_a_day=1)
+    await (await line.call()).answer(intent="can we do this by text?", confirm_caller_id="yes")
+    await line.settle()
+    again = await (await line.call()).answer(intent="can we do this by text?")
+    assert (again.asking, len(await line.texts())) == ("phone", 1)
+
+
 @pytest.mark.parametrize(("countries", "texts"), [([], 0), (["GB"], 1)])
 async def test_only_the_listed_countries_are_texted(line, countries, texts):
     await limit(line, text_countries=countries)

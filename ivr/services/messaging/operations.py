@@ -30,10 +30,16 @@ class Purpose(StrEnum):
 
     NOTICE = ""
     REPLY = "reply"
+    OPENER = "opener"
+    """The first of a conversation that a caller asked for, on a phone that may not be theirs."""
     OUTREACH = "outreach"
     """A reminder or an offer."""
     CALL = "call"
     """A reminder call, which is placed at most once just as a text is sent."""
+
+    @property
+    def is_in_conversation(self) -> bool:
+        return self in (Purpose.REPLY, Purpose.OPENER)
 
 
 class Text(Value):

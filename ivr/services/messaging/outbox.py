@@ -28,7 +28,7 @@ from ivr.storage.messages import MessageRow, MessageStore, NumberFact
 
 LONGEST_PAUSE_SECONDS = 60
 SECONDS_A_DAY = 24 * 3600
-UNASKED = (Purpose.NOTICE, Purpose.OUTREACH, Purpose.CALL)
+UNASKED = (Purpose.NOTICE, Purpose.OPENER, Purpose.OUTREACH, Purpose.CALL)
 REPLY_LOST = "A reply to their text may not have reached them, and a text is never sent twice."
 LESSONS = {Delivery.LANDLINE: NumberFact.LANDLINE, Delivery.OPTED_OUT: NumberFact.OPTED_OUT}
 
@@ -120,7 +120,7 @@ class Outbox:
 
     async def _send_text(self, send: SendText, job: Job) -> Delivery:
         delivery = await self.send(send.text, send.name or job.id, job)
-        if send.text.purpose is Purpose.REPLY and delivery in (Delivery.UNKNOWN, Delivery.FAILED):
+        if send.text.purpose.is_in_conversation and delivery in (Delivery.UNKNOWN, Delivery.FAILED):
             await job.post(
                 TellStaff(concern=Concern.CALL_BACK, details=REPLY_LOST, phone=send.text.to), "reply lost"
             )

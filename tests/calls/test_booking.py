@@ -209,14 +209,6 @@ async def test_a_yes_that_repeats_the_details_is_a_yes(line):
     assert line.starts() == [at(12, 15, 30)]
 
 
-async def test_a_chatty_yes_that_repeats_the_time_keeps_the_slot(line):
-    call = await line.at_read_back()
-    await call.answer(confirm_booking="Right, I've got my diary now. Yes, 3:30 is good, I can get a lift.")
-    assert not line.requests("book")
-    await call.answer(confirm_booking="yes")
-    assert line.starts() == [at(12, 15, 30)]
-
-
 async def test_a_yes_to_several_offers_is_asked_which_with_no_apology(line):
     call = await line.at_offers()
     await call.answer(slot="yes please")
@@ -317,9 +309,10 @@ async def test_an_outage_is_admitted_and_goes_to_the_desk(line):
         "sure, is that with a woman?",
         "yes if my son can drive me",
         "yes, with Dr. Patel",
+        "Right, I've got my diary now. Yes, 3:30 is good, I can get a lift.",
     ],
 )
-async def test_a_yes_with_a_doubt_or_a_condition_is_asked_again(line, words):
+async def test_a_yes_with_a_doubt_a_condition_or_much_else_is_asked_again(line, words):
     call = await line.at_read_back()
     await call.answer(confirm_booking=words)
     assert not line.requests("book")

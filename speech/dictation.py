@@ -26,6 +26,7 @@ from speech.values.spelling import read_spelling
 MOST_GARBLED_LETTERS = 2
 LONGEST_CHUNK = 3
 LONGEST_TYPED_NAME = 2
+EMAIL_MARKS = "._-+"
 # Elsewhere a name is more likely a provider's.
 NAMES_ARE_VOLUNTEERED = (Asked.OPEN, Asked.MORE, Asked.SEEN, Asked.BORN, Asked.AGE, Asked.DIGITS)
 
@@ -54,7 +55,7 @@ def _volunteered(meant: Interpretation, text: str, context: Context) -> Given:
     return Given(
         patient=people.read_relation(patients[-1], locale) if patients else None,
         name=_volunteered_name(meant, context) if marked & {Field.FIRST, Field.LAST} else None,
-        spelling=read_spelling(_joined(meant, Field.LETTERS), locale) if Field.LETTERS in marked else None,
+        spelling=_marked_spelling(meant, locale) if Field.LETTERS in marked else None,
         born=born if isinstance(born, tuple) and len(born) == 1 else None,
         phone=phone if phone and phone.number else None,
         extension=split_extension(text, locale)[1],
@@ -97,10 +98,9 @@ def _joined(meant: Interpretation, field: Field) -> str:
 
 def _email(meant: Interpretation, text: str, locale: Locale) -> str | None:
     """The dot of "rosa.medina" is no full stop, though a mark may end at it."""
-    pieces = meant.pieces(Field.EMAIL)
-    words = "".join(
-        piece if piece + after in text else f"{piece} " for piece, after in pairwise([*pieces, " "])
-    )
+    words = ""
+    for piece, after in pairwise([*meant.pieces(Field.EMAIL), " "]):
+        words += piece + next((mark for mark in ("", *EMAIL_MARKS) if piece + mark + after in text), " ")
     return read_email(words, locale)
 
 
@@ -153,10 +153,22 @@ def _name(meant: Interpretation, read_whole: Name | None) -> Name | None:
 
 def _spelling(meant: Interpretation, text: str, locale: Locale) -> str | None:
     """Talk adds whole words to a spelling. A letter or two more or less is the recogniser's doing."""
-    marked, whole = read_spelling(_joined(meant, Field.LETTERS), locale), read_spelling(text, locale)
+    marked, whole = _marked_spelling(meant, locale), read_spelling(text, locale)
+    said = {plain(name).upper() for field in (Field.FIRST, Field.LAST) for name in meant.pieces(field)}
+    if marked in said and whole not in said:
+        return marked
     has_asides = bool(meant.pieces(Field.LETTERS, Role.ASIDE))
     is_garbled = marked and whole and abs(len(whole) - len(marked)) <= MOST_GARBLED_LETTERS and not has_asides
     return whole if is_garbled else marked or whole
+
+
+def _marked_spelling(meant: Interpretation, locale: Locale) -> str | None:
+    """A name that is spelled twice over is one name."""
+    pieces = meant.pieces(Field.LETTERS)
+    each = {read_spelling(piece, locale) for piece in pieces}
+    if len(each) == 1 and len(once := each.pop() or "") > LONGEST_CHUNK:
+        return once
+    return read_spelling(" ".join(pieces), locale)
 
 
 def _birth_date(meant: Interpretation, text: str, context: Context) -> tuple[date, ...] | DateParts | None:

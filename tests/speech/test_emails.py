@@ -3,7 +3,7 @@ import pytest
 from ivr.flows.questions.email import EMAIL, NONE
 from speech.locale import Locale
 from speech.values.emails import read_email, written_email
-from tests.listening import answer
+from tests.listening import SPANISH, answer, given
 
 US = Locale("en", "US")
 
@@ -79,3 +79,8 @@ def test_knows_when_there_is_no_address():
     assert not any(
         answer(EMAIL, t) == NONE for t in ["I don't know", "I don't use it much, it's ida at aol.com"]
     )
+
+
+@pytest.mark.parametrize("name", ["sofia.reyes", "ana_vega", "luis.mora"])
+def test_a_mark_that_the_recogniser_wrote_is_kept(name):
+    assert given(f"Claro, {name} arroba gmail.com.", "email", SPANISH).email == f"{name}@gmail.com"

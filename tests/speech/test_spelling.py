@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from speech.locale import Locale
 from speech.values.spelling import read_spelling
+from tests.listening import meant
 
 US = Locale("en", "US")
 
@@ -66,3 +67,14 @@ def test_what_is_not_spelled(text):
 )
 def test_letters_read_back(letters, gap):
     assert read_spelling(gap.join("B" + letters), US) == "B" + letters
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [
+        ("Novak, N-O-V-A-K, I'll say it again, N-O-V-A-K.", "NOVAK"),
+        ("Yes, my family name is Huynh, I spell for you, H, U, Y, N, H, thank you.", "HUYNH"),
+    ],
+)
+def test_a_second_spelling_or_stray_talk_adds_no_letters(text, spelling):
+    assert meant(text, "spell_last_name").given.spelling == spelling

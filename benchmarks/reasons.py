@@ -3,6 +3,7 @@
 FOLDER has a scheduler's directory.json, its practice.toml, and the default rows, reasons.jsonl. A row has
 `text` and `expect`, and a file of them is Spanish if its name ends in -es. Each row is a whole call. The
 caller answers one further question if it names a reason that they expect, and otherwise hangs up.
+A transfer is right for a reason that only the desk books.
 """
 
 import asyncio
@@ -50,6 +51,8 @@ async def outcome(line, row, language):
     if call.asking == "emergency_check":
         further += 1
         await call.say("2")
+    if call.asking == "confirm_same_patient":  # The row spoke of a relative, and there is only one patient.
+        await call.say("1")
     names = [line.practice["reasons"][code]["say"][language] for code in row["expect"]]
     offered = next((name for name in names if name.lower() in call.heard.lower()), None)
     if call.asking == "reason" and offered and not further:
@@ -58,9 +61,10 @@ async def outcome(line, row, language):
     while call.asking in ("when", "slot", "confirm_booking", "confirm_book"):
         await call.say("1")
     booked = line.visits()
-    if not booked:
+    is_for_desk = any(line.practice["reasons"][code].get("book") == "desk" for code in row["expect"])
+    if not (booked or (is_for_desk and call.dialing)):
         return "neither"
-    if booked[0].procedure.name not in row["expect"]:
+    if booked and booked[0].procedure.name not in row["expect"]:
         return "wrong"
     return "right after one question" if further else "right at once"
 

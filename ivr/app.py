@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
@@ -23,6 +24,8 @@ from ivr.runtime.assembly import Runtime
 LARGEST_REQUEST_BYTES = 64 * 1024
 ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 """At the default of 700 every turn is collected, though its objects are about to be freed anyway."""
+THREAD_SWITCH_SECONDS = 0.0005
+"""The database's thread waits for the interpreter after each step of a query, by default for 5 ms."""
 
 
 def create_app(
@@ -67,4 +70,5 @@ def from_environment() -> FastAPI:
     gc.collect()
     gc.freeze()
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     return app
